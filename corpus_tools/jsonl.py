@@ -1,9 +1,6 @@
 """JSON Lines, plain or compressed."""
 
-import bz2
 import codecs
-import gzip
-import zlib
 from collections.abc import Iterator
 from functools import partial
 from io import BufferedIOBase
@@ -13,27 +10,15 @@ from typing import Any
 import orjson
 
 from corpus_tools.errors import UserError
+from corpus_tools.files import open_bytes, reading
 
 MAX_LINE_BYTES = 32 * 2**20
 
 
-def open_bytes(path: Path) -> BufferedIOBase:
-    """Open a file for reading, unpacking `.gz` and `.bz2`."""
-    match path.suffix.lower():
-        case ".gz":
-            return gzip.open(path)
-        case ".bz2":
-            return bz2.open(path)
-    return path.open("rb")
-
-
 def read_objects(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
     """Each object with its line number. Blank lines are skipped."""
-    try:
-        with open_bytes(path) as stream:
-            yield from parse_objects(stream, str(path))
-    except (OSError, EOFError, zlib.error) as error:
-        raise UserError(f"cannot read {path}: {getattr(error, 'strerror', None) or error}") from error
+    with reading(path), open_bytes(path) as stream:
+        yield from parse_objects(stream, str(path))
 
 
 def parse_objects(stream: BufferedIOBase, name: str) -> Iterator[tuple[int, dict[str, Any]]]:

@@ -10,8 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from corpus_tools.errors import UserError
+from corpus_tools.files import MAX_FILE_BYTES, MAX_UNPACKED_BYTES
 from corpus_tools.transcripts import read_transcript
-from corpus_tools.transcripts.files import MAX_FILE_BYTES, MAX_UNPACKED_BYTES
 from corpus_tools.transcripts.formats import MAX_LINES, parse_transcript
 from corpus_tools.transcripts.turns import MAX_TURN_LENGTH
 

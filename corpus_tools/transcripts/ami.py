@@ -8,9 +8,9 @@ from pathlib import Path, PurePosixPath
 from xml.etree import ElementTree
 
 from corpus_tools.errors import UserError
+from corpus_tools.files import MAX_FILE_BYTES, check_size, reading
 from corpus_tools.terms import tidy
 from corpus_tools.transcripts.choice import choose_meeting
-from corpus_tools.transcripts.files import MAX_FILE_BYTES, check_size, reading
 from corpus_tools.transcripts.turns import Turn
 
 _NITE = "{http://nite.sourceforge.net/}"

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from pathlib import Path, PurePath
 
 from corpus_tools.errors import UserError
+from corpus_tools.files import decode, read_bytes
 from corpus_tools.transcripts import records
 from corpus_tools.transcripts.ami import read_ami
-from corpus_tools.transcripts.files import decode, read_bytes
 from corpus_tools.transcripts.text import read_laid_out
 from corpus_tools.transcripts.turns import Turn, with_times
 from corpus_tools.transcripts.word import word_text

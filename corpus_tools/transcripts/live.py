@@ -15,7 +15,7 @@ from typing import BinaryIO
 from rapidfuzz.fuzz import ratio
 
 from corpus_tools.errors import UserError
-from corpus_tools.transcripts.files import MAX_FILE_BYTES, check_size, read_bytes
+from corpus_tools.files import MAX_FILE_BYTES, check_size, read_bytes
 from corpus_tools.transcripts.formats import parse_transcript
 from corpus_tools.utterance import Utterance
 

@@ -3,7 +3,7 @@
 from io import BytesIO
 
 from corpus_tools.errors import UserError
-from corpus_tools.transcripts.files import check_unpacked_size
+from corpus_tools.files import check_unpacked_size
 
 
 def word_text(data: bytes, name: str) -> str:
