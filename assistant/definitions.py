@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from assistant.events import Meaning
-from assistant.talk import FUNCTION_WORDS, SENTENCE_GAP, fluent
+from assistant.talk import FUNCTION_WORDS, SENTENCE_GAP
 from corpus_tools.long_forms import (
     MINOR_WORDS,
     defined_pairs,
@@ -43,6 +44,8 @@ _QUESTIONS = re.compile(
 )
 _REPLY_TURNS = 3
 _CONFIDENCE = 0.97
+CHOSEN = 1.0
+"""The confidence of a meaning that the user set."""
 _REPLY_OPENS = re.compile(
     r"(?i)(?:(?:no|yeah|well|sorry|actually|I think|it's|that's|it is|it means"
     r"|I mean|it|that|an?|the)\b[,.]? )*"
@@ -63,19 +66,19 @@ class Definitions:
 
     def pin(self, term: str, meaning: Meaning) -> None:
         """The user's own choice, which talk does not change."""
-        self._pinned[term_key(term)] = meaning
+        self._pinned[term_key(term)] = replace(meaning, source="meeting", confidence=CHOSEN, term="")
 
     def hear(self, text: str, mentions: list[Mention]) -> dict[str, str]:
         """Take in a fluent turn. Gives the long forms that it defines, by term key."""
-        defined = dict(definitions_of(mentions, text))
+        defined = dict(_defined_in(text, mentions))
         if self._turns_left and self._open_term not in defined:
             self._turns_left -= 1
-            if long_form := reply_defining(self._open_term, text):
+            if long_form := _reply_defining(self._open_term, text):
                 defined[self._open_term] = long_form
         for term, long_form in defined.items():
             # The speaker may put it right at once: "... no, sorry, it's Real Reaction".
             retraction = _RETRACTS.search(text, text.rfind(long_form))
-            defined[term] = (retraction and reply_defining(term, text[retraction.end() :])) or long_form
+            defined[term] = (retraction and _reply_defining(term, text[retraction.end() :])) or long_form
             self._given[term_key(term)] = Meaning(defined[term], "", "meeting", _CONFIDENCE)
         if defined or (mentions and _QUESTIONS.search(text[-120:])):
             self._open_term, self._turns_left = (
@@ -85,14 +88,8 @@ class Definitions:
         return {term_key(term): long_form for term, long_form in defined.items()}
 
 
-def definitions_in(text: str) -> Iterator[tuple[str, str]]:
+def _defined_in(text: str, mentions: list[Mention]) -> Iterator[tuple[str, str]]:
     """Each term that the text defines, with its long form."""
-    text = fluent(text)
-    return definitions_of(list(find_terms(text)), text)
-
-
-def definitions_of(mentions: list[Mention], text: str) -> Iterator[tuple[str, str]]:
-    """`definitions_in`, for fluent text whose terms are already found."""
     bracketed = dict(defined_pairs(text)) if "(" in text else {}
     for mention in mentions:
         term = mention.term
@@ -112,7 +109,7 @@ def definitions_of(mentions: list[Mention], text: str) -> Iterator[tuple[str, st
             yield term, long_form
 
 
-def reply_defining(term: str, text: str) -> str | None:
+def _reply_defining(term: str, text: str) -> str | None:
     """The long form in a reply to a question about the term, or in a correction: "No, it's real reaction"."""
     for sentence in SENTENCE_GAP.split(text[:300]):
         opening = _REPLY_OPENS.match(sentence)

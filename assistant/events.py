@@ -27,6 +27,12 @@ class Meaning:
     confidence: float
     title: str = ""
     url: str = ""
+    term: str = ""
+    """Whose meaning it is, on a card for several terms that sound alike."""
+
+    @property
+    def label(self) -> str:
+        return f"{self.term}: {self.expansion}" if self.term else self.expansion
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,10 +5,10 @@ from pathlib import Path
 import orjson
 
 from corpus_tools.errors import UserError
+from corpus_tools.files import read_bytes
 from corpus_tools.home import home
 from corpus_tools.saving import changing, replace_file
 from corpus_tools.terms import term_key
-from corpus_tools.transcripts.files import read_bytes
 
 VERSION = 1
 

@@ -3,10 +3,9 @@
 import atexit
 import threading
 import time
-from collections.abc import Iterable
-from dataclasses import replace
-from types import TracebackType
-from typing import TYPE_CHECKING, Self
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Literal, Self
 
 from assistant.answers.arex import search_as_arex
 from assistant.answers.context import Context
@@ -32,6 +31,16 @@ _NEW_SUBJECT_WORDS = 10
 _SETTLING_TURNS = 8
 
 
+@dataclass(slots=True)
+class _Asked:
+    """The latest request for a term."""
+
+    card: Answer
+    turn: int
+    awaits: Literal["long form", "definition"] | None
+    """A long form in the next turns replaces an unsure card. A later definition gets a card of its own."""
+
+
 class Meeting:
     """One conversation. Threads may share it."""
 
@@ -54,9 +63,7 @@ class Meeting:
         self._listener = Listener()
         self._definitions = Definitions()
         self._heard: dict[str, str] = {}
-        self._unanswered: dict[str, str] = {}
-        self._asked_after: dict[str, int] = {}
-        self._unsure: dict[str, Answer] = {}
+        self._asked: dict[str, _Asked] = {}
         self._now = 0.0
         self._requests = 0
         self._lock = threading.RLock()
@@ -72,9 +79,10 @@ class Meeting:
             return list(reversed(self._heard.values()))
 
     @property
-    def may_revise(self) -> bool:
-        """Whether the next turns may still replace an unsure card."""
-        return bool(self._unsure)
+    def revisable(self) -> set[int]:
+        """The requests whose unsure cards the next turns may still replace."""
+        with self._lock:
+            return {asked.card.request_id for asked in self._awaiting("long form")}
 
     def hear(self, utterance: Utterance) -> list[Event]:
         """The utterance itself, its new terms, new and revised answers, and any suggestion."""
@@ -114,10 +122,14 @@ class Meeting:
         """Set what the term means for the rest of the meeting. The result replaces `answer`."""
         since = time.monotonic()
         if isinstance(meaning, str):
-            meaning = Meaning(" ".join(meaning.split()), "", "meeting", 1.0)
+            meaning = Meaning(" ".join(meaning.split()), "", "meeting", 0)
+        if not meaning.expansion:
+            raise UserError(f"say what {answer.term} means")
         with self._lock:
-            self._unsure.pop(term_key(answer.term), None)
-            self._definitions.pin(answer.term, replace(meaning, source="meeting", confidence=1.0))
+            if asked := self._asked.get(term_key(answer.term)):
+                asked.awaits = None
+            answer = replace(answer, term=meaning.term or answer.term)
+            self._definitions.pin(answer.term, meaning)
             finding = self._resolver.resolve(answer.term, self.context, self._definitions.of(answer.term))
             self.context.settled[term_key(answer.term)] = meaning.expansion
         return _revised(answer, replace(finding, why="You chose this meaning."), since)
@@ -156,9 +168,7 @@ class Meeting:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(
-        self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
-    ) -> None:
+    def __exit__(self, *_error: object) -> None:
         self.close()
 
     def _take_in(self, text: str, at: float) -> list[str]:
@@ -180,52 +190,57 @@ class Meeting:
     ) -> Answer:
         term = self._written(request)
         if repair and len(repair.terms) > 1:
-            finding = one_of([(alike, self._find(alike)) for alike in repair.terms])
+            finding = one_of({alike: self._find(alike) for alike in repair.terms})
         else:
             finding = self._find(term)
-        self._asked_after[term_key(term)] = self.context.turn_count
-        if finding.status == "answered":
+        card = replace(self._card(term, trigger, finding, since), heard_as=repair.heard if repair else None)
+        asked = self._asked[term_key(term)] = _Asked(card, self.context.turn_count, None)
+        if card.status == "answered":
             self.context.settled[term_key(term)] = finding.meanings[0].expansion
+        elif card.status == "unsure" and not repair and self._method is Method.senses:
+            asked.awaits = "long form"
         elif not self._definitions.of(term):
-            self._unanswered[term_key(term)] = term
+            asked.awaits = "definition"
         if self.suggester:
             self.suggester.asked(term, self._now)
-        card = replace(self._card(term, trigger, finding, since), heard_as=repair.heard if repair else None)
-        self._unsure.pop(term_key(term), None)
-        if card.status == "unsure" and not repair and self._method is Method.senses:
-            self._unsure[term_key(term)] = card
         return card
 
-    def _settle(self, text: str, since: float) -> list[Event]:
+    def _awaiting(self, what: str) -> list[_Asked]:
+        return [asked for asked in self._asked.values() if asked.awaits == what]
+
+    def _settle(self, text: str, since: float) -> Iterator[Answer]:
         """Answer an unsure card again when someone soon spells its term out."""
-        settled: list[Event] = []
-        for key, card in list(self._unsure.items()):
-            if self.context.turn_count - self._asked_after[key] > _SETTLING_TURNS:
-                del self._unsure[key]
-            elif self._definitions.of(card.term) or any(spoken_long_forms(card.term, text)):
-                finding = self._find(card.term)
+        for asked in self._awaiting("long form"):
+            term = asked.card.term
+            if self.context.turn_count - asked.turn > _SETTLING_TURNS:
+                asked.awaits = "definition"
+            elif self._definitions.of(term) or any(spoken_long_forms(term, text)):
+                finding = self._find(term)
                 if finding.status == "answered":
-                    del self._unsure[key]
-                    self._unanswered.pop(key, None)
-                    settled.append(_revised(card, finding, since))
+                    asked.awaits = None
                     if self.suggester:
                         self.suggester.asked(finding.meanings[0].expansion, self._now)
-        return settled
+                    yield _revised(asked.card, finding, since)
 
     def _suggest(self, utterance: Utterance, since: float) -> list[Event]:
-        """A card for a term that we could not answer and someone has now defined, or else for a hard term."""
+        """Cards for the terms that we could not answer and someone has now defined, or for a hard term."""
         if not self.suggester or self.suggester.level == "off":
             return []
-        defined = [self._unanswered.pop(key) for key in list(self._unanswered) if self._definitions.of(key)]
-        for term in defined or self.suggester.offer(utterance):
+        defined = [asked for asked in self._awaiting("definition") if self._definitions.of(asked.card.term)]
+        for asked in defined:
+            asked.awaits = None
+        cards: list[Event] = []
+        for term in [asked.card.term for asked in defined] or self.suggester.offer(utterance):
             finding = self._find(term)
             # Unasked, a bare long form from the index is not worth the interruption.
             if finding.status == "answered" and (
                 finding.meanings[0].url or finding.meanings[0].source != "index"
             ):
                 self.suggester.shown(utterance)
-                return [self._card(term, "suggested", finding, since)]
-        return []
+                cards.append(self._card(term, "suggested", finding, since))
+                if not defined:
+                    break
+        return cards
 
     def _card(self, term: str, trigger: Trigger, finding: Finding, since: float) -> Answer:
         self._requests += 1
@@ -249,8 +264,8 @@ class Meeting:
         if self._method is not Method.senses:
             return search_as_arex(self._method, term, self.context, self.knowledge.indexes[0])
         said = self._definitions.of(term)
-        if term_key(term) in self._asked_after:  # the talk may have moved on to another sense since
-            later = self.context.since(self._asked_after[term_key(term)])
+        if asked := self._asked.get(term_key(term)):  # the talk may have moved on to another sense since
+            later = self.context.since(asked.turn)
             if later.word_counts.total() >= _NEW_SUBJECT_WORDS:
                 finding = self._resolver.resolve(term, later, said)
                 if finding.status == "answered":

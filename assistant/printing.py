@@ -100,7 +100,7 @@ def _details(answer: Answer) -> Iterator[str]:
         yield f'Heard as "{answer.heard_as}"'
     yield answer.definition or ""
     if answer.status == "unsure":
-        yield from (f"- {meaning.expansion} ({meaning.confidence:.0%})" for meaning in answer.meanings)
+        yield from (f"- {meaning.label} ({meaning.confidence:.0%})" for meaning in answer.meanings)
     if answer.plain:
         yield f"Plainly ({answer.plain_source}): {answer.plain}"
     if answer.why:

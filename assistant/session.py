@@ -131,9 +131,9 @@ class Session:
                     break
                 for result in self._hear(event) if isinstance(event, Utterance) else [event]:
                     held[result.request_id if isinstance(result, Answer) else object()] = result
-                if not (self._final_only and self.meeting.may_revise):
-                    yield from held.values()
-                    held.clear()
+                waiting = self.meeting.revisable if self._final_only else set()
+                while held and (first := next(iter(held))) not in waiting:
+                    yield held.pop(first)
         except Exception:
             yield from held.values()
             raise

@@ -6,8 +6,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from queue import LifoQueue
 
-from corpus_tools.errors import UserError
-
 _QUIET_S = 0.03
 """Turns that come faster than this are a replay at full speed, which has no pauses to work in."""
 
@@ -51,7 +49,7 @@ class WorkAhead:
 
     def _run(self) -> None:
         for job in iter(self._jobs.get, None):
-            with suppress(UserError):  # the answer itself will meet this and report it
+            with suppress(Exception):  # the answer itself will meet this and report it
                 for _ in job:
                     while self._may_work.wait() and time.monotonic() < self._quiet_from:
                         time.sleep(_QUIET_S / 2)

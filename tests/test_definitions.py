@@ -1,7 +1,14 @@
 import pytest
 
-from assistant.definitions import definitions_in
+from assistant.definitions import Definitions
+from assistant.talk import fluent
 from corpus_tools.long_forms import defined_pairs, spells
+from corpus_tools.terms import find_terms
+
+
+def definitions_in(text):
+    text = fluent(text)
+    return Definitions().hear(text, list(find_terms(text)))
 
 
 @pytest.mark.parametrize(
@@ -18,7 +25,7 @@ from corpus_tools.long_forms import defined_pairs, spells
     ],
 )
 def test_a_spoken_definition_is_heard(text, term, long_form):
-    assert dict(definitions_in(text)) == {term: long_form}
+    assert definitions_in(text) == {term: long_form}
 
 
 @pytest.mark.parametrize(
@@ -34,7 +41,7 @@ def test_a_spoken_definition_is_heard(text, term, long_form):
     ],
 )
 def test_chance_initials_and_guesses_define_nothing(text):
-    assert list(definitions_in(text)) == []
+    assert definitions_in(text) == {}
 
 
 @pytest.mark.parametrize(

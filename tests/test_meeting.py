@@ -251,3 +251,55 @@ def test_a_phrase_with_its_own_page_is_not_taken_for_the_acronym_in_it(index_of)
     with Meeting(open_knowledge(index_of(pages))) as meeting:
         assert meeting.ask("What is an LCD television?").term == "LCD television"
         assert meeting.ask("What is an LCD screen?").term == "LCD"
+
+
+@pytest.fixture
+def suggesting():
+    with Meeting(suggester=Suggester("few")) as meeting:
+        yield meeting
+
+
+def cards(meeting, *lines):
+    return [event for line in lines for event in meeting.hear(Utterance(line)) if isinstance(event, Answer)]
+
+
+def test_a_term_that_the_user_has_just_defined_is_not_suggested_back(suggesting):
+    suggesting.correct(last_card(suggesting, "What is ZQB?"), "zone quality board")
+    assert cards(suggesting, "Moving on.") == []
+
+
+def test_a_definition_and_a_second_request_in_one_turn_give_one_card_with_one_meaning(suggesting):
+    _, card = cards(suggesting, "What is ZQB?", "ZQB stands for Zone Quality Board. So what is ZQB?")
+    assert [meaning.expansion for meaning in card.meanings] == ["Zone Quality Board"]
+
+
+def test_two_unknown_terms_defined_in_one_turn_each_get_a_card(suggesting):
+    cards(suggesting, "What is ZQB?", "What is QXR?")
+    both = cards(suggesting, "ZQB stands for Zone Quality Board and QXR stands for Quick Xray Review.")
+    assert [card.expansion for card in both] == ["Zone Quality Board", "Quick Xray Review"]
+
+
+def test_picking_the_other_of_two_terms_that_sound_alike_makes_the_card_that_terms(meeting):
+    *_, card = meeting.hear(Utterance("What is DSP?", repairs=(Repair("DSB", ("DSP", "DSL")),)))
+    assert [meaning.term for meaning in card.meanings] == ["DSL", "DSP"]  # best first
+    corrected = meeting.correct(card, card.meanings[0])
+    assert (corrected.term, corrected.expansion) == ("DSL", "Digital subscriber line")
+    assert meeting.ask("DSP").source == "index"
+
+
+def test_terms_that_sound_alike_and_that_nothing_defines_are_unknown(meeting):
+    *_, card = meeting.hear(Utterance("What is ZQP?", repairs=(Repair("ZQB", ("ZQP", "ZQD")),)))
+    assert (card.status, card.why) == ("unknown", "That sounded like ZQP or ZQD.")
+
+
+def test_a_typed_correction_keeps_its_words_even_beside_a_page_that_is_close(meeting):
+    corrected = meeting.correct(last_card(meeting, TYPING, "What is RSI?"), "repetitive stress injury")
+    assert (corrected.expansion, corrected.pages[0].title) == (
+        "repetitive stress injury",
+        "Repetitive strain injury",
+    )
+
+
+def test_an_empty_correction_is_refused(meeting):
+    with pytest.raises(UserError, match="say what RSI means"):
+        meeting.correct(meeting.ask("RSI"), " ")

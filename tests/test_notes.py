@@ -129,3 +129,12 @@ def test_a_damaged_line_is_reported_and_the_rest_is_kept(tellmemore):
     log.write_bytes(log.read_bytes() + b"garbage\n")
     done = tellmemore("notes")
     assert "Real Reaction" in done.stdout and "line 4: damaged" in done.stderr
+
+
+def test_a_heard_term_keeps_the_meetings_last_definition():
+    lines = ["RR stands for Rapid Response, says the QZR. The QZR, the QZR.", *["Go on."] * 20]
+    lines += ["RR stands for Real Reaction.", *["Go on."] * 20, "Send it to RR."]
+    talk = [Utterance(line, start=at) for at, line in enumerate(lines)]
+    with Meeting(Knowledge((starter_index(),), Glossary([Entry("QZR", "quiet zone review")]))) as meeting:
+        notes = look_up(gather(talk), talk, meeting, budget_s=-1)
+    assert (notes[0].term, notes[0].expansion) == ("RR", "Real Reaction")

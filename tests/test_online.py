@@ -3,12 +3,12 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from pathlib import Path
 from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 
 from arex_eval.indexing.loopback import Exchange, serve
+from assistant.meeting import Meeting
 from assistant.online import Wikipedia
 from corpus_tools.errors import UserError
 from corpus_tools.index.senses import senses_of
@@ -25,6 +25,7 @@ WIKITEXT = {
 LEADS = {
     "Repetitive strain injury": "A repetitive strain injury (RSI) is an injury from repeated movement.",
     "Relative strength index": "The relative strength index (RSI) is an indicator used in trading.",
+    "Kept pile inventory": "Kept pile inventory is a count. See also KPI.",
     "Zinc quality tally": "The zinc quality tally (ZQT) is a count.",
 }
 REDIRECTS = {"LCD": "Liquid-crystal display", "Relative Strength Index": "Relative strength index"}
@@ -65,8 +66,7 @@ class Api:
 
 
 @pytest.fixture
-def api(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> Iterator[Api]:
-    monkeypatch.setenv("TELLMEMORE_HOME", str(tmp_path))
+def api(monkeypatch: pytest.MonkeyPatch) -> Iterator[Api]:
     monkeypatch.delenv("TELLMEMORE_CONTACT", raising=False)
     api = Api()
     with serve(api.handle) as api.url:
@@ -155,3 +155,13 @@ def test_a_bad_reply_is_explained_and_not_cached(api: Api, body: bytes, status: 
         Wikipedia(api.url).pages("LCD")
     api.trouble = None
     assert meanings(api, "LCD") == {"Liquid-crystal display"}
+
+
+def test_a_look_up_that_finds_no_real_rival_leaves_the_local_answer_standing(
+    api: Api, monkeypatch: pytest.MonkeyPatch
+) -> None:
+    monkeypatch.setenv("TELLMEMORE_WIKIPEDIA_API", api.url)
+    with Meeting() as meeting:
+        local = meeting.ask("KPI")
+        after = meeting.look_up_online(local)
+    assert (after.status, after.expansion) == ("answered", local.expansion)

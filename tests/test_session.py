@@ -103,3 +103,11 @@ def test_a_failed_answer_loses_no_words_and_does_not_end_the_meeting(run):
     session.meeting.hear = away
     ready.set()
     assert [event.text for event in session.events()][:3] == ["What is QZX?", "the server is away", "Go on."]
+
+
+def test_at_max_speed_a_run_of_unsure_cards_does_not_hold_back_the_whole_meeting(run):
+    spoken = iter([Utterance("RSI?", "Ann"), Utterance("What is RSI?", "Bo")] * BACKLOG)
+    session = run(spoken, final_only=True)
+    session.meeting.may_improve.set()
+    assert next(answers(session)).status == "unsure"
+    assert next(spoken, None)

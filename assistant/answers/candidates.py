@@ -12,8 +12,9 @@ from assistant.events import Meaning, Source
 from assistant.talk import FUNCTION_WORDS
 from corpus_tools.index.mining import Evidence
 from corpus_tools.index.reader import Index
-from corpus_tools.index.senses import Sense
+from corpus_tools.index.senses import Sense, senses_of
 from corpus_tools.names import name_key
+from corpus_tools.page import Page
 from corpus_tools.terms import is_term
 
 _FUNCTION_STEMS = frozenset(map(name_key, FUNCTION_WORDS))
@@ -81,14 +82,32 @@ def stems(text: str) -> set[str]:
 
 def candidates_in(term: str, indexes: Sequence[Index]) -> list[Candidate]:
     """The senses of all these indexes, with those that two of them hold joined."""
-    found = [(index.senses(term), index.manifest.pages) for index in indexes]
-    smallness: dict[str, float] = {}
-    for senses, pages in sorted(found, key=lambda pair: -pair[1]):
-        small = min(1.0, max(0.0, math.log(500_000 / pages, 1000)))
-        smallness.update({name: small for sense in senses for name in _names(sense)})
+    return _joined(
+        [
+            Candidate(sense, smallness=min(1.0, max(0.0, math.log(500_000 / index.manifest.pages, 1000))))
+            for index in indexes
+            for sense in index.senses(term)
+        ]
+    )
+
+
+def with_fetched(term: str, candidates: Sequence[Candidate], fetched: Sequence[Page]) -> list[Candidate]:
+    """Add the senses of pages from a live look-up."""
+    return [
+        replace(candidate, source="online") if candidate.sense.page in fetched else candidate
+        for candidate in _joined([*candidates, *map(Candidate, senses_of(term, fetched))])
+    ]
+
+
+def _joined(candidates: Sequence[Candidate]) -> list[Candidate]:
+    smallness = {
+        name: candidate.smallness
+        for candidate in sorted(candidates, key=lambda candidate: candidate.smallness)
+        for name in _names(candidate.sense)
+    }
     return [
         Candidate(sense, smallness=max((smallness.get(name, 0) for name in _names(sense)), default=0))
-        for sense in merge_senses(senses for senses, _ in found)
+        for sense in merge_senses([[candidate.sense for candidate in candidates]])
     ]
 
 

@@ -43,18 +43,17 @@ def decide(
     )
 
 
-def one_of(findings: list[tuple[str, Finding]]) -> Finding:
+def one_of(findings: dict[str, Finding]) -> Finding:
     """Terms that sound alike: offer the best meaning of each."""
     meanings = [
-        replace(
-            meaning, expansion=f"{term}: {meaning.expansion}", confidence=meaning.confidence / len(findings)
-        )
-        for term, finding in findings
+        replace(meaning, term=term, confidence=round(meaning.confidence / len(findings), 4))
+        for term, finding in findings.items()
         for meaning in finding.meanings[:1]
     ]
-    pages = tuple(page for _, finding in findings for page in finding.pages[:1])
-    why = f"That sounded like {' or '.join(term for term, _ in findings)}."
-    return Finding("unsure", tuple(meanings[:3]), pages, why)
+    meanings.sort(key=lambda meaning: -meaning.confidence)
+    pages = tuple(RankedPage(m.title, m.url, m.confidence) for m in meanings if m.url)
+    why = f"That sounded like {' or '.join(findings)}."
+    return Finding("unsure" if meanings else "unknown", tuple(meanings[:3]), pages, why)
 
 
 def sentences(text: str) -> list[str]:

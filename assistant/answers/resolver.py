@@ -5,17 +5,18 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
-from assistant.answers.candidates import Candidate, candidates_in, merge_senses
+from assistant.answers.candidates import Candidate, candidates_in, with_fetched
 from assistant.answers.context import Context, vector
 from assistant.answers.features import BY_COMMONNESS, Judged, commonest, judge
 from assistant.answers.finding import MAX_PAGES, Finding, decide
 from assistant.answers.phrases import prepare_phrases, resolve_phrase
 from assistant.answers.ranker import Ranker, fitted_ranker
+from assistant.definitions import CHOSEN
 from assistant.events import Meaning, RankedPage
 from assistant.knowledge import Knowledge
 from assistant.talk import commonness
 from corpus_tools.index.mining import STATED, Evidence
-from corpus_tools.index.senses import Sense, senses_of
+from corpus_tools.index.senses import Sense
 from corpus_tools.names import name_key, same_words, unqualified
 from corpus_tools.page import Page
 from corpus_tools.terms import find_terms, is_term, term_key
@@ -91,10 +92,7 @@ class Resolver:
     def _rank_senses(self, term: str, context: Context, fetched: Sequence[Page]) -> Finding:
         candidates = self.candidates(term)
         if fetched:
-            senses = merge_senses([[candidate.sense for candidate in candidates], senses_of(term, fetched)])
-            candidates = [
-                Candidate(sense, "online" if sense.page in fetched else "index") for sense in senses
-            ]
+            candidates = with_fetched(term, candidates, fetched)
         judged = judge(term, candidates, context, self._ranker.score)
         probabilities = self._ranker.probabilities([one.features for one in judged])
         ranked = sorted(zip(probabilities, judged, strict=True), key=lambda pair: -pair[0])
@@ -151,10 +149,16 @@ class Resolver:
         if said.definition:
             meaning = said
         elif same:
-            meaning = replace(same, source=said.source, confidence=said.confidence)
+            # A speaker may have slipped, but the user's own words stand.
+            words = said.expansion if said.confidence == CHOSEN else same.expansion
+            meaning = replace(same, expansion=words, source=said.source, confidence=said.confidence)
         else:
             meaning = self._with_page(term, said)
-        rivals = [replace(m, confidence=0.0) for m in known.meanings if m is not same]
+        rivals = [
+            replace(m, confidence=0.0)
+            for m in known.meanings
+            if m is not same and (m.url or name_key(m.expansion) != name_key(said.expansion))
+        ]
         why = f"In this meeting, {term} was given as “{said.expansion}”."
         return decide([meaning, *rivals], _pages_of([meaning], known.pages), why)
 

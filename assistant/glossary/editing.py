@@ -10,9 +10,9 @@ from assistant.glossary.entries import Entry
 from assistant.glossary.loading import glossary_path
 from assistant.glossary.tables import MAX_ROWS, WORKBOOKS, Table, new_table, read_delimited
 from corpus_tools.errors import UserError
+from corpus_tools.files import check_size
 from corpus_tools.saving import changing, replace_file
 from corpus_tools.terms import term_key
-from corpus_tools.transcripts.files import check_size
 
 MAX_FIELD_LENGTH = 10_000
 

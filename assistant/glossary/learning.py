@@ -9,9 +9,9 @@ from pathlib import Path
 from assistant.definitions import Definitions
 from assistant.glossary.entries import Entry, Glossary
 from assistant.talk import fluent
+from corpus_tools.files import read_bytes
 from corpus_tools.terms import find_terms, is_term, term_key
 from corpus_tools.transcripts import read_transcript
-from corpus_tools.transcripts.files import read_bytes
 from corpus_tools.transcripts.formats import document_text
 
 _DOCUMENTS = (".md", ".markdown", ".rst", ".txt", ".docx")

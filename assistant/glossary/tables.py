@@ -10,7 +10,7 @@ from pathlib import Path
 
 from assistant.glossary.columns import HEADER_SEARCH_ROWS, Layout, Row, find_header, guess_layout
 from corpus_tools.errors import UserError
-from corpus_tools.transcripts.files import read_text
+from corpus_tools.files import read_text
 
 WORKBOOKS = (".xlsx", ".xlsm")
 MAX_ROWS = 200_000

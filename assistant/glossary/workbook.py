@@ -9,7 +9,7 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, Shee
 
 from assistant.glossary.columns import Row, find_header
 from corpus_tools.errors import UserError
-from corpus_tools.transcripts.files import check_unpacked_size, read_bytes, reading
+from corpus_tools.files import check_unpacked_size, read_bytes, reading
 
 MAX_CELLS = 5_000_000
 _FILLED_CELL = re.compile(rb'c r="([A-Z]{1,3})(\d{1,7})"[^>/]{0,80}>')

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from assistant.events import Answer, Event, Source, Status, TermHeard
+from assistant.talk import fluent, passages
 from corpus_tools.terms import find_terms, is_term, term_key, tidy
 from corpus_tools.utterance import Utterance
 
@@ -86,7 +87,10 @@ def look_up(
         if note.status == "answered" or (note not in own and (note.status or time.thread_time() > deadline)):
             continue
         if note.last_turn >= 0:
-            meeting.catch_up(talk[max(0, note.last_turn - _TURNS_BEFORE) : note.last_turn + _TURNS_AFTER + 1])
+            # As context only: heard again, an old definition would replace the one that corrected it.
+            for turn in talk[max(0, note.last_turn - _TURNS_BEFORE) : note.last_turn + _TURNS_AFTER + 1]:
+                for passage in passages(fluent(turn.text)):
+                    meeting.context.add(passage)
         found[note] = _with_answer(note, meeting.ask(note.term), _WORTH_A_GUESS)
     return [found.get(note, note) for note in notes]
 
@@ -132,7 +136,7 @@ def _with_answer(note: Note, answer: Answer, least_confidence: float = 0.0) -> N
         offered = [
             one for one in answer.meanings if answer.status == "unsure" and one.confidence >= least_confidence
         ]
-        guesses = tuple(dict.fromkeys(one.expansion for one in offered if one.expansion != note.term))
+        guesses = tuple(dict.fromkeys(one.label for one in offered if one.label != note.term))
         return replace(note, status=answer.status, guesses=guesses)
     page, url = next(((meaning.title, meaning.url) for meaning in answer.meanings), ("", ""))
     return replace(

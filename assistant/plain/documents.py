@@ -9,7 +9,7 @@ import orjson
 
 from assistant.plain.text import paragraphs
 from corpus_tools.errors import UserError
-from corpus_tools.transcripts.files import MAX_FILE_BYTES, check_size, read_bytes
+from corpus_tools.files import MAX_FILE_BYTES, check_size, read_bytes
 from corpus_tools.transcripts.formats import document_text
 
 MAX_CHARACTERS = 2_000_000

@@ -49,6 +49,8 @@ def save(glossary: Glossary, term: str, meaning: Meaning | str) -> str:
     if isinstance(meaning, str):
         entry = Entry(term, meaning)
     else:
-        entry = Entry(term, meaning.expansion, meaning.definition, meaning.url)
+        # For a sense with no page, the index gives only a remark that says so.
+        definition = meaning.definition if meaning.url or meaning.source == "glossary" else ""
+        entry = Entry(meaning.term or term, meaning.expansion, definition, meaning.url)
     add_entry(glossary.path, entry)
-    return f"Saved {term} to {glossary_path(glossary.path)}"
+    return f"Saved {entry.term} to {glossary_path(glossary.path)}"

@@ -92,7 +92,7 @@ def _definition(answer: Answer) -> Content:
 
 def _choices(answer: Answer) -> Iterator[Content]:
     for meaning in answer.meanings if answer.status == "unsure" else ():
-        yield styled(f"• {meaning.expansion}", "bold") + quiet(f"  {meaning.confidence:.0%}")
+        yield styled(f"• {meaning.label}", "bold") + quiet(f"  {meaning.confidence:.0%}")
         if meaning.definition:
             yield styled(f"  {meaning.definition}")
 

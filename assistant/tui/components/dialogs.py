@@ -54,7 +54,7 @@ class CorrectionDialog(ModalScreen[Correction | None]):
         super().__init__()
         self._answer = answer
         self._senses = OptionList(
-            *(styled(m.expansion, "bold") + quiet(f"  {m.definition}") for m in answer.meanings)
+            *(styled(m.label, "bold") + quiet(f"  {m.definition}") for m in answer.meanings)
         )
         hint = "Or type the right meaning" if answer.meanings else "Type what it stands for"
         self._typed = Input(placeholder=hint, max_length=MAX_TYPED, compact=True)
