@@ -24,7 +24,6 @@ def main(command: list[str]) -> int:
     if not any(tools.glob("uv*")):
         venv.create(tools.parent, with_pip=True, clear=True)
         subprocess.run([tools / "python", "-m", "pip", "install", "--quiet", UV], check=True)
-    # uv installs the locked versions, and leaves out the torch that Pyserini would bring.
     options = ["--frozen", "--project", str(PROJECT), "--python", sys.executable]
     run = [str(tools / "uv"), "run", *options, *command]
     if os.name != "nt":

@@ -4,7 +4,6 @@ import json
 import shutil
 import subprocess
 import sys
-import tomllib
 from pathlib import Path
 
 import pytest
@@ -13,7 +12,6 @@ from corpus_tools.embedder import MINILM
 from corpus_tools.errors import UserError
 from corpus_tools.models import HubModel, fetch
 
-PROJECT = Path(__file__).parents[1]
 INTERRUPT_AT_IMPORT = """
 import signal, sys
 module = sys.argv.pop(1)
@@ -109,18 +107,6 @@ def test_a_meeting_goes_on_after_a_megabyte_on_one_line(tellmemore, talk, unit):
     talk.write_text(f"Cy: {unit * (10**6 // len(unit))}\n{talk.read_text()}")
     done = tellmemore("replay", talk, "--speed", "max", "--json", "--suggestions", "off")
     assert json.loads(done.stdout.splitlines()[-1])["term"] == "RSI"
-
-
-def test_the_install_leaves_out_torch_and_nothing_that_we_need():
-    lines = (PROJECT / "excludes.txt").read_text().splitlines()
-    excluded = {line for line in lines if not line.startswith("#")}
-    lock = tomllib.loads((PROJECT / "uv.lock").read_text(encoding="utf-8"))
-    needs = {one["name"]: [need["name"] for need in one.get("dependencies", ())] for one in lock["package"]}
-    needed = ["tellmemore"]
-    for name in needed:
-        needed += set(needs[name]) - set(needed)
-    assert "torch" in excluded
-    assert not excluded & set(needed)
 
 
 def test_the_command_benchmark_times_three_sizes(arex_eval, tmp_path, home):

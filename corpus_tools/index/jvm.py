@@ -1,4 +1,4 @@
-"""Pyserini's Java classes, on the JVM that pip installed."""
+"""Anserini's and Lucene's Java classes, on the JVM that pip installed."""
 
 import os
 import threading
@@ -17,8 +17,8 @@ _QUIET = (
 
 
 def anserini_jar() -> str:
-    jars = (files("pyserini") / "resources" / "jars").iterdir()
-    return next(str(jar) for jar in jars if jar.name.endswith("fatjar.jar"))
+    """Taken from Pyserini when the wheel was built: see build_backend.py."""
+    return str(files("tellmemore_java") / "anserini.jar")
 
 
 def java_class(name: str) -> Any:
@@ -35,7 +35,5 @@ def java_class(name: str) -> Any:
             jnius_config.add_options(
                 "-Xms32m", "-Xmx1g", "-Xrs", "-XX:+UseSerialGC", "-XX:-UsePerfData", *_QUIET
             )
-            # Before Pyserini, which would ask for a vector module that this JVM lacks.
-            import jnius  # noqa: F401
-        from pyserini.pyclass import autoclass
+        from jnius import autoclass
     return autoclass(name)
