@@ -5,10 +5,11 @@ import shutil
 import sys
 import zlib
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
 
-from filelock import FileLock
+from filelock import FileLock, Timeout
 
 from corpus_tools.errors import UserError
 from corpus_tools.home import home
@@ -37,7 +38,7 @@ def fetch(model: HubModel, convert: Callable[[Path, Path], None] | None = None) 
         _check(folder)
         return folder
     folder.parent.mkdir(parents=True, exist_ok=True)
-    with FileLock(f"{model.folder}.lock"):
+    with _turn_to_fetch(model):
         if not folder.is_dir():
             work = Path(f"{model.folder}.partial")
             made = _download(model, work / "download")
@@ -47,11 +48,20 @@ def fetch(model: HubModel, convert: Callable[[Path, Path], None] | None = None) 
                 made = work / "converted"
             files = (file for file in made.rglob("*") if file.is_file())
             names = (file.relative_to(made).as_posix() for file in files)
-            sums = {name: _checksum(made / name) for name in names if not name.startswith(".")}
+            sums = {name: _checksum(made / name) for name in names}
             (made / _CHECKSUMS).write_text(json.dumps(sums), encoding="utf-8")
             made.rename(folder)
             shutil.rmtree(work)
     return folder
+
+
+def _turn_to_fetch(model: HubModel) -> AbstractContextManager[object]:
+    lock = FileLock(f"{model.folder}.lock")
+    try:
+        return lock.acquire(timeout=1)
+    except Timeout:
+        print(f"Waiting for another download of {model.repo}", file=sys.stderr)
+        return lock.acquire()
 
 
 def _check(folder: Path) -> None:
@@ -76,13 +86,9 @@ def _checksum(file: Path) -> int:
 
 
 def _download(model: HubModel, folder: Path) -> Path:
-    from huggingface_hub import hf_hub_download
+    from corpus_tools.hub import download  # slow to import
 
     print(f"Downloading {model.repo} (once)", file=sys.stderr)
     for name in model.files:
-        try:
-            hf_hub_download(model.repo, name, revision=model.revision, local_dir=folder)
-        except Exception as error:  # the hub's client raises its HTTP library's errors as well as its own
-            cause = str(error).strip().partition("\n")[0]
-            raise UserError(f"cannot download {model.repo} from huggingface.co: {cause}") from error
+        download(model.repo, model.revision, name, folder)
     return folder
