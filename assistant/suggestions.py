@@ -6,6 +6,7 @@ import threading
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from assistant.known_terms import load_known
 from assistant.plain.chunks import is_concept, is_verb_or_adverb, runs, split_on_names, text_of
@@ -41,6 +42,7 @@ _RECENT_WORDS = 100
 _LEAST_FIT = 0.17
 """Set by reading the suggestions for earnings calls and research meetings."""
 _MOST_OFFERED = 3
+_KEPT_NAMES = 500
 _MAX_TURN_LENGTH = 4000
 _COMMON_ZIPF = 3.7
 _RAREST_ZIPF = 1.0
@@ -59,7 +61,7 @@ class Suggester:
         self._known = load_known()
         self._done: set[str] = set()
         self._recent: deque[str] = deque(maxlen=_RECENT_WORDS)
-        self._concepts: dict[str, bool] = {}
+        self._is_named = lru_cache(_KEPT_NAMES)(self._has_entry)
         self._shown_at = self._asked_at = -math.inf
         self._lock = threading.Lock()
         if self.level != "off":
@@ -138,10 +140,8 @@ class Suggester:
         context, *pages = embedder().embed([talk, *leads], max_tokens=64)
         return any(context @ page >= _LEAST_FIT for page in pages)
 
-    def _is_named(self, name: str) -> bool:
-        if name not in self._concepts:
-            self._concepts[name] = name_key(name) in self._glossary or is_concept(name, self._indexes)
-        return self._concepts[name]
+    def _has_entry(self, name: str) -> bool:
+        return name_key(name) in self._glossary or is_concept(name, self._indexes)
 
 
 def _key(term: str) -> str:

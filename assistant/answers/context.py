@@ -16,11 +16,15 @@ _NEAR_WORDS = 10
 _KEYWORDS = 24
 
 
-@lru_cache(maxsize=20_000)
-def vector(text: str) -> Vectors:
-    """The text's embedding. Remembered, which is what lets the meeting work ahead."""
+def _embedded(text: str) -> Vectors:
     row: Vectors = embedder().embed([text], max_tokens=96)[0]
     return row
+
+
+vector = lru_cache(maxsize=10_000)(_embedded)
+"""The embedding of a page or a name. Remembered, which is what lets the meeting work ahead."""
+talk_vector = lru_cache(maxsize=8)(_embedded)
+"""That of some talk, which is of no use once its answer is given."""
 
 
 @lru_cache(maxsize=50_000)
@@ -101,12 +105,12 @@ class Context:
         return [word for word in self._strongest if not _is(word, without)][:_KEYWORDS]
 
     def recent_vector(self, without: str = "") -> Vectors:
-        return vector(" ".join(self.recent_words(without)))
+        return talk_vector(" ".join(self.recent_words(without)))
 
     def topic_vector(self, without: str = "") -> Vectors:
         """The meeting's keywords and the senses that it has settled."""
         settled = [long_form for key, long_form in self.settled.items() if key != term_key(without)]
-        return vector(" ".join([*settled[-4:], *self.keywords(without)]))
+        return talk_vector(" ".join([*settled[-4:], *self.keywords(without)]))
 
 
 def _is(word: str, term: str) -> bool:

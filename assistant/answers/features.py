@@ -12,7 +12,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from assistant.answers.candidates import Candidate, without_term
-from assistant.answers.context import Context, rarity, vector
+from assistant.answers.context import Context, rarity, talk_vector, vector
 from assistant.answers.finding import sentences
 from assistant.definitions import spoken_long_forms
 from corpus_tools.index.mining import STATED, Evidence
@@ -121,9 +121,9 @@ def _spoken(term: str, times: int) -> Features:
 
 def _fits(term: str, candidates: Sequence[Candidate], context: Context) -> list[Features]:
     """How like each candidate are the talk around the term, the last turns and the whole meeting."""
-    around = vector(without_term(term, context.text_around(term)))
+    around = talk_vector(without_term(term, context.text_around(term)))
     talk = (around + context.recent_vector(term) + context.topic_vector(term)) / 3
-    clause = vector(without_term(term, context.clause_around(term) or context.recent_text(12)))
+    clause = talk_vector(without_term(term, context.clause_around(term) or context.recent_text(12)))
     descriptions = np.array([vector(candidate.description(term)) for candidate in candidates])
     texts = descriptions @ talk
     names = np.array([vector(candidate.sense.expansion) for candidate in candidates]) @ talk

@@ -6,6 +6,7 @@ import sys
 import threading
 from collections.abc import Iterable
 from contextlib import suppress
+from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, BinaryIO
 
@@ -82,7 +83,8 @@ def command(
         conversation = open_meeting(index, glossary, online, method, suggestions)
         utterances = fragment(utterances, from_s, to_s, conversation.catch_up)
         if not is_live:
-            utterances = list(utterances)  # so that a bad file is refused before the screen opens
+            # The first turn is read now, so that a bad file or --from is refused before the screen opens.
+            utterances = chain(list(islice(utterances, 1)), utterances)
         pace = None if is_live and (not speed or times == MAX_SPEED) else Pace(times)
         feed = Replay(utterances, pace, Repairer(conversation).repair if repair else None, stop)
     title = "standard input" if is_pipe else meeting or file.name

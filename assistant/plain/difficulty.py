@@ -19,6 +19,8 @@ from corpus_tools.embedder import Vectors, embedder
 
 Floats = NDArray[np.float64]
 TREE_DEPTH = 4
+_KEPT_WORDS = 256
+"""A text repeats its hard words soon, and a long meeting must not pile them up."""
 _ENDINGS = ("", "e", "s", "ed", "ing", "y", "al", "ion", "er", "ity", "ly")
 _PERSONAL = frozenset("he his him you your they them their i my me who shall".split())
 
@@ -63,13 +65,12 @@ def phrase_inputs(word_scores: Sequence[float]) -> list[float]:
     return [max(word_scores), sum(word_scores) / len(word_scores), 1.0]
 
 
-@lru_cache(20_000)
+@lru_cache(_KEPT_WORDS)
 def vector(text: str) -> Vectors:
     row: Vectors = embedder().embed([text], max_tokens=16)[0]
     return row
 
 
-@lru_cache(50_000)
 def zipf(word: str) -> float:
     """Like `commonness`, which is quicker to load, but it tells rare words apart."""
     return float(zipf_frequency(word, "en"))
@@ -86,7 +87,7 @@ def base_zipf(word: str) -> float:
     )
 
 
-@lru_cache(20_000)
+@lru_cache(_KEPT_WORDS)
 def _word_counts(word: str) -> tuple[float, ...]:
     lower = word.lower()
     return (

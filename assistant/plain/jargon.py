@@ -18,7 +18,7 @@ _EMBEDDING_WEIGHT = 2.0
 """Chosen by cross-validation."""
 
 
-@lru_cache(20_000)
+@lru_cache(1000)
 def jargon_chance(term: str) -> float:
     return 1 / (1 + math.exp(-float(jargon_inputs(term) @ load_weights("jargon")["weights"])))
 

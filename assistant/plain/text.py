@@ -28,6 +28,6 @@ def lower_words(text: str) -> list[str]:
     return WORD.findall(text.lower())
 
 
-@lru_cache(50_000)
+@lru_cache(10_000)
 def stem(word: str) -> str:
     return str(Stemmer("english", 0).stemWord(word.lower()))  # a stemmer cannot be shared between threads

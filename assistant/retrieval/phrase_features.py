@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from assistant.answers.context import Context, rarity, vector
+from assistant.answers.context import Context, rarity, talk_vector, vector
 from assistant.answers.features import Features
 from assistant.plain.text import stem
 from assistant.retrieval.phrase_candidates import (
@@ -83,9 +83,9 @@ class _Talk:
             self._times_said[stem(name_key(word))] += count
         self._views = {}
         if sum(map(rarity, self.keywords)) > _LEAST_TALK:
-            self._views = {"near": vector(" ".join(self.keywords)), "topic": context.topic_vector(phrase)}
+            self._views = {"near": talk_vector(" ".join(self.keywords)), "topic": context.topic_vector(phrase)}
             telling = sorted(self.keywords, key=lambda word: -rarity(word))[:6]
-            self._views["in_use"] = vector(f"{phrase} ({', '.join(telling)})")
+            self._views["in_use"] = talk_vector(f"{phrase} ({', '.join(telling)})")
 
     def fit(self, judged: Judged) -> Features:
         page, title = judged.page, unqualified(judged.page.title)
