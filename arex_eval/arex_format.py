@@ -5,17 +5,25 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
 
-from arex_eval.request_sets import Case, Votes
+from arex_eval.request_sets import Case, Votes, checked, read_cases
 from assistant.requests import find_request
 from corpus_tools.errors import UserError
+from corpus_tools.files import read_text
 from corpus_tools.transcripts import read_transcript
-from corpus_tools.transcripts.files import read_text
 from corpus_tools.utterance import Utterance
 
+_JSON_LINES = (".jsonl", ".json", ".ndjson")
 _MEETING = re.compile(r"(?i)([A-Z]{2})(\d{4}[a-e]?)")
 _QUERY = re.compile(r"(?im)^\W{0,3}query\s*:\s*(.+)")
 _HISTORY = re.compile(r"(?im)^\W{0,3}history\s*:\s*\[\s*(\d+(?:\.\d*)?)\s*[-–]\s*(\d+(?:\.\d*)?)\s*\]")
-_VOTES = re.compile(r"(\d+)[\s,;]+(\d+)[\s,;]+(\d+)[\s,;]+(\S.*)")
+_VOTES = re.compile(r"(\d{1,9})[\s,;]+(\d{1,9})[\s,;]+(\d{1,9})[\s,;]+(\S.*)")
+_HEADER = re.compile(r"(?i)\D{0,27}rel")
+
+
+def load_requests(path: Path, ami: Path | None = None) -> list[Case]:
+    """Our JSON Lines where the file's name says so, and otherwise AREX's files."""
+    is_ours = not path.is_dir() and any(suffix.lower() in _JSON_LINES for suffix in path.suffixes)
+    return read_cases(path) if is_ours else read_arex(path, ami)
 
 
 def read_arex(path: Path, ami: Path | None) -> list[Case]:
@@ -43,9 +51,7 @@ def read_arex(path: Path, ami: Path | None) -> list[Case]:
             title for title, its in votes.items() if its.relevant > its.irrelevant + its.somewhat
         )
         cases.append(Case(_id_of(file), request.term, context, "ami", None, relevant, votes))
-    if not cases:
-        raise UserError(f"{path} holds no requests")
-    return cases
+    return checked(cases, path)
 
 
 def _votes(file: Path, table: str) -> dict[str, Votes]:
@@ -53,18 +59,16 @@ def _votes(file: Path, table: str) -> dict[str, Votes]:
     for line in table.splitlines():
         if row := _VOTES.fullmatch(line.strip()):
             votes[row[4].strip('"')] = Votes(*map(int, row.groups()[:3]))
-        elif line.strip(" \t,;") and "rel" not in line.lower().partition("doc")[0][:30]:
+        elif line.strip(" \t,;") and not _HEADER.match(line.strip()):
             raise UserError(f"{file}: expected three counts of votes and a title, not {line[:60]!r}")
     return votes
 
 
 def write_title_lists(folder: Path, titles: Mapping[str, Sequence[str]]) -> None:
-    """A file for each request, named for its id, with a title a line."""
+    """A file for each request, named for its key, with a title a line."""
     folder.mkdir(parents=True, exist_ok=True)
     for request, ranked in titles.items():
-        (folder / f"{file_id(request)}.txt").write_text(
-            "".join(f"{title}\n" for title in ranked), encoding="utf-8"
-        )
+        (folder / f"{request}.txt").write_text("".join(f"{title}\n" for title in ranked), encoding="utf-8")
 
 
 def read_title_lists(folder: Path) -> dict[str, list[str]]:
@@ -72,11 +76,6 @@ def read_title_lists(folder: Path) -> dict[str, list[str]]:
     return {
         request: [title.strip() for title in titles if title.strip()] for request, titles in lines.items()
     }
-
-
-def file_id(request: str) -> str:
-    """A request's id with nothing in it that a file name or a TREC run cannot hold."""
-    return re.sub(r"[^\w.&+\[\]-]", "_", request)
 
 
 def _files(path: Path) -> list[Path]:

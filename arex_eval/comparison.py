@@ -7,7 +7,6 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.stats import permutation_test
 
-from arex_eval.arex_format import file_id
 from arex_eval.request_sets import Case
 from arex_eval.runs import Result, Results
 from arex_eval.scoring import Titles
@@ -52,7 +51,7 @@ def compare(cases: Sequence[Case], first: Results, second: Results, titles: Titl
         raise UserError("no request has a relevant page to compare the runs on")
     precisions, unjudged = [], []
     for results in (first, second):
-        given = (results.get(file_id(case.id), Result()).titles for case, _ in judged)
+        given = (results.get(case.key, Result()).titles for case, _ in judged)
         lists = [list(dict.fromkeys(map(titles.id, ranked)))[:rank] for ranked in given]
         pairs = list(zip(lists, (grades for _, grades in judged), strict=True))
         precisions.append(np.array([average_precision(*pair) for pair in pairs]))

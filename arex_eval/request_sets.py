@@ -6,6 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from msgspec import Struct
+
+from arex_eval.meetings import read_meetings
+from arex_eval.records import read_records
 from assistant.answers.arex import FRAGMENT_WORDS
 from assistant.answers.context import Context
 from assistant.requests import find_request
@@ -42,6 +46,35 @@ class Case:
     def acronym(self) -> str:
         return term_key(self.term)
 
+    @property
+    def key(self) -> str:
+        """What runs call it."""
+        return file_id(self.id)
+
+
+class _Turn(Struct):
+    text: str | int | float
+
+
+class _Request(Struct):
+    id: str | int | float | None = None
+    term: str | None = None
+    request: str | None = None
+    context: str | list[str | _Turn] | None = None
+    corpus: str | int | None = None
+    expansion: str | None = None
+    titles: str | list[str] | None = None
+
+
+def own_set(name: str) -> list[dict[str, Any]]:
+    """One of the model-labelled sets that come with the project."""
+    return [row for _, row in read_objects(SETS / f"{name}.jsonl")]
+
+
+def file_id(request: str) -> str:
+    """A request's id with nothing in it that a TREC run, or the name of a visible file, cannot hold."""
+    return re.sub(r"^\.|[^\w.&+\[\]-]", "_", request)
+
 
 def title_id(title: str) -> str:
     """A title without its case and punctuation: how labels are compared, and a TREC document id."""
@@ -50,40 +83,34 @@ def title_id(title: str) -> str:
 
 def read_cases(path: Path) -> list[Case]:
     """Our JSON Lines of `id`, `term` or `request`, `context`, and optional labels."""
-    cases = [_case(row, str(number), f"{path}, line {number}") for number, row in read_objects(path)]
+    return checked([_case(row, number, path) for number, row in read_records(path, _Request)], path)
+
+
+def checked(cases: list[Case], path: Path) -> list[Case]:
+    """Refuses two requests that a run could not tell apart."""
     if not cases:
         raise UserError(f"{path} holds no requests")
-    if len({case.id for case in cases}) < len(cases):
-        raise UserError(f"{path}: two requests have the same id")
+    seen: dict[str, Case] = {}
+    for case in cases:
+        if (first := seen.setdefault(case.key, case)) is not case:
+            raise UserError(f"{path}: the ids {first.id!r} and {case.id!r} would be the same in a run")
     return cases
 
 
-def _case(row: dict[str, Any], default_id: str, place: str) -> Case:
-    try:
-        request = None if row.get("term") else find_request(row.get("request") or "")
-        term = request.term if request else row["term"].strip()
-        turns = row.get("context") or []
-        turns = [turns] if isinstance(turns, str) else turns
-        context = tuple(Utterance(f"{turn if isinstance(turn, str) else turn['text']}") for turn in turns)
-        titles = row.get("titles")
-        titles = (
-            None
-            if titles is None
-            else (titles,)
-            if isinstance(titles, str)
-            else tuple(map(str.strip, titles))
-        )
-    except (KeyError, TypeError, AttributeError) as error:
-        raise UserError(
-            f"{place}: expected a `term`, a `context` of turns with `text`, and a list of `titles`"
-        ) from error
+def _case(row: _Request, number: int, path: Path) -> Case:
+    asked = None if row.term else find_request(row.request or "")
+    term = asked.term if asked else (row.term or "").strip()
+    if not term:
+        raise UserError(f"{path}, line {number}: expected a `term`, or a `request` that asks about one")
+    turns = [row.context] if isinstance(row.context, str) else row.context or []
+    titles = [row.titles] if isinstance(row.titles, str) else row.titles
     return Case(
-        str(row.get("id", default_id)),
+        str(number if row.id in (None, "") else row.id),
         term,
-        context,
-        str(row.get("corpus") or ""),
-        row.get("expansion"),
-        titles,
+        tuple(Utterance(turn if isinstance(turn, str) else str(turn.text)) for turn in turns),
+        str(row.corpus or ""),
+        row.expansion,
+        None if titles is None else tuple(filter(None, map(str.strip, titles))),
     )
 
 
@@ -96,18 +123,18 @@ def as_context(talk: Iterable[Utterance]) -> Context:
 
 def labels_with_talk(name: str, meetings: Path) -> Iterator[tuple[dict[str, Any], list[Utterance]]]:
     """Each row of one of our label files, with its meeting up to its turn, from the corpora in `meetings`."""
-    labels = [row for _, row in read_objects(SETS / name)]
+    labels = own_set(name)
     for corpus in sorted({row["corpus"] for row in labels}):
-        talks = {row["meeting"]: row["turns"] for _, row in read_objects(meetings / f"{corpus}.jsonl.gz")}
+        talks = {one.meeting: one.turns for one in read_meetings(meetings / f"{corpus}.jsonl.gz")}
         for row in (row for row in labels if row["corpus"] == corpus):
             if row["meeting"] not in talks:
                 raise UserError(f"{meetings} has no meeting {row['meeting']} in {corpus}")
-            yield row, [Utterance(turn["text"]) for turn in talks[row["meeting"]][: row["turn"] + 1]]
+            yield row, [Utterance(turn.text) for turn in talks[row["meeting"]][: row["turn"] + 1]]
 
 
 def labelled_in_meetings(meetings: Path) -> Iterator[Case]:
     """Our training labels, each with as much talk as an AREX request has."""
-    for row, talk in labels_with_talk("training-labels.jsonl", meetings):
+    for row, talk in labels_with_talk("training-labels", meetings):
         context: list[Utterance] = []
         words = 0
         for turn in reversed(talk):

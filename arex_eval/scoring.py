@@ -8,7 +8,6 @@ from functools import cache
 import ir_measures
 import numpy as np
 
-from arex_eval.arex_format import file_id
 from arex_eval.request_sets import Case, title_id
 from arex_eval.runs import Result, Results
 from corpus_tools.errors import UserError
@@ -76,10 +75,10 @@ def score(cases: Sequence[Case], results: Results, titles: Titles) -> list[Score
     labelled = [case for case in cases if case.titles is not None]
     if not labelled:
         raise UserError("these requests have no labels to score against")
-    given = {case.id: results.get(file_id(case.id), Result()) for case in labelled}
+    given = {case.key: results.get(case.key, Result()) for case in labelled}
     ranked = {request: list(dict.fromkeys(map(titles.id, one.titles))) for request, one in given.items()}
     qrels = {
-        case.id: {titles.id(title): 1 for title in case.titles or () if titles.exists(title)}
+        case.key: {titles.id(title): 1 for title in case.titles or () if titles.exists(title)}
         for case in labelled
     }
     qrels = {request: relevant for request, relevant in qrels.items() if relevant}
@@ -90,15 +89,15 @@ def score(cases: Sequence[Case], results: Results, titles: Titles) -> list[Score
 
     scored = []
     for case in labelled:
-        result, own = given[case.id], values[case.id]
-        is_first = not set(ranked[case.id][:1]).isdisjoint(map(titles.id, case.titles or ()))
+        result, own = given[case.key], values[case.key]
+        is_first = not set(ranked[case.key][:1]).isdisjoint(map(titles.id, case.titles or ()))
         is_right = is_first or bool(
             case.expansion and name_key(result.expansion or "") == name_key(case.expansion)
         )
         own["asserted"] = result.is_asserted
         if result.is_asserted:
             own["precision"] = is_right
-        if case.id in qrels:
+        if case.key in qrels:
             own["coverage"] = result.is_asserted and is_first
         scored.append(Scored(case, result, is_right, own))
     return scored

@@ -1,16 +1,19 @@
-"""TREC's files: runs and relevance judgments."""
+"""TREC's runs, relevance judgments and measures."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+import ir_measures
+
 from corpus_tools.errors import UserError
-from corpus_tools.transcripts.files import read_text
+from corpus_tools.files import read_text
 
 Run = Mapping[str, Sequence[tuple[str, float]]]
 """For each query, its documents and their scores, best first."""
 Qrels = dict[str, dict[str, int]]
 
+_MEASURES = {"nDCG@10": ir_measures.nDCG @ 10, "MRR": ir_measures.RR, "P@10": ir_measures.P @ 10}
 _TIE_STEP = 1e-5
 
 
@@ -34,6 +37,17 @@ def write_run(path: Path, run: Run, name: str) -> None:
     path.write_text("".join(lines), encoding="utf-8")
 
 
+def read_run(path: Path) -> Run:
+    """In order of score, as trec_eval reads it. Ties keep the file's order."""
+    run: defaultdict[str, list[tuple[str, float]]] = defaultdict(list)
+    try:
+        for line in sorted(ir_measures.read_trec_run(read_text(path) + "\n"), key=lambda line: -line.score):
+            run[line.query_id].append((line.doc_id, line.score))
+    except ValueError as error:
+        raise UserError(f"{path} is not a TREC run of “QUERY Q0 TITLE RANK SCORE NAME” lines") from error
+    return run
+
+
 def read_qrels(path: Path) -> Qrels:
     """TREC's `QUERY 0 DOCUMENT GRADE`, or BEIR's `QUERY DOCUMENT GRADE` under a header."""
     qrels: defaultdict[str, dict[str, int]] = defaultdict(dict)
@@ -51,6 +65,14 @@ def read_qrels(path: Path) -> Qrels:
     if not qrels:
         raise UserError(f"{path} holds no judgments")
     return dict(qrels)
+
+
+def measure(run: Run, qrels: Qrels) -> dict[str, float]:
+    """Means over the run's judged queries. One with no documents scores 0."""
+    asked = {query: qrels[query] for query in run if query in qrels}
+    scores = {query: untied(documents) for query, documents in run.items() if documents}
+    means = ir_measures.calc_aggregate(list(_MEASURES.values()), asked, scores)
+    return {name: round(means[one], 4) for name, one in _MEASURES.items()}
 
 
 def _token(text: str) -> str:

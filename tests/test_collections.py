@@ -3,9 +3,9 @@ import json
 import pytest
 
 from arex_eval.retrieval.examples import load_examples
-from arex_eval.retrieval.runs import held_out, measure
+from arex_eval.retrieval.runs import held_out
 from arex_eval.retrieval.topics import Query, read_topics
-from arex_eval.trec import read_qrels
+from arex_eval.trec import measure, read_qrels
 from assistant.retrieval.topic import Topic
 from corpus_tools.errors import UserError
 

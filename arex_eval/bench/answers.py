@@ -12,21 +12,23 @@ def command(data: DataOption, index: LargeIndexOption) -> None:
     """Time answers in a meeting of each corpus, for terms heard a few turns before and never heard."""
     import resource
 
-    from arex_eval.report import latency, print_table
+    from arex_eval.indexing.stopwatch import peak_bytes
+    from arex_eval.meetings import corpora_in, read_meetings
+    from arex_eval.tables import print_table
+    from arex_eval.timing import latency
     from assistant import Meeting, Utterance, open_knowledge
     from assistant.answers.context import vector
     from assistant.events import TermHeard
-    from corpus_tools.jsonl import read_objects
 
     knowledge = open_knowledge(index)
     times: dict[str, list[float]] = {"term heard earlier": [], "term never heard": []}
-    for corpus in sorted((data / "meetings").glob("*.jsonl.gz")):
-        *_, (_, last) = read_objects(corpus)
+    for corpus in corpora_in(data / "meetings"):
+        *_, last = read_meetings(corpus)
         vector.cache_clear()
         with Meeting(knowledge) as meeting:
             due: dict[int, str] = {}
-            for at, turn in enumerate(last["turns"]):
-                for event in meeting.hear(Utterance(turn["text"], turn["speaker"])):
+            for at, turn in enumerate(last.turns):
+                for event in meeting.hear(Utterance(turn.text, turn.speaker or "")):
                     if isinstance(event, TermHeard) and len(due) < _TERMS_PER_MEETING:
                         due[at + _TURNS_LATER] = event.term
                 if at in due:
@@ -45,5 +47,5 @@ def command(data: DataOption, index: LargeIndexOption) -> None:
         for name, ms in times.items()
     )
     print_table("Milliseconds to an answer", ["", "answers", "median", "95th percentile"], rows)
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> (20 if sys.platform == "darwin" else 10)
+    peak = peak_bytes(resource.getrusage(resource.RUSAGE_SELF)) >> 20
     print(f"Peak memory {peak} MB. torch was {'' if 'torch' in sys.modules else 'not '}imported.")

@@ -1,14 +1,8 @@
 """`arex-eval bench difficulty`."""
 
 import time
-from pathlib import Path
-from typing import Annotated
 
-import typer
-
-BenchmarksArgument = Annotated[
-    Path, typer.Argument(metavar="BENCHMARKS", help="The folder that holds each public set's folder.")
-]
+from arex_eval.commands.options import BenchmarksArgument
 
 
 def command(benchmarks: BenchmarksArgument) -> None:
@@ -17,6 +11,7 @@ def command(benchmarks: BenchmarksArgument) -> None:
 
     from arex_eval.plain import sdu
     from arex_eval.plain.datasets import complex_words, sdu_sentences
+    from arex_eval.timing import latency
     from assistant.plain.difficulty import difficulties
     from assistant.plain.terms import find_difficult_terms
 
@@ -27,9 +22,10 @@ def command(benchmarks: BenchmarksArgument) -> None:
         sentence, start = sdu.written(tokens)[0], time.perf_counter()
         find_difficult_terms(sentence)
         times.append(1000 * (time.perf_counter() - start))
+    ms = latency(times)
     print(
-        f"Finding and grading, ms a sentence: mean {np.mean(times):.2f}, median {np.median(times):.2f}, "
-        f"95th percentile {np.percentile(times, 95):.2f}, mean of the first 100 {np.mean(times[:100]):.2f}"
+        f"Finding and grading, ms a sentence: mean {np.mean(times):.1f}, median {ms['median_ms']}, "
+        f"95th percentile {ms['p95_ms']}, mean of the first 100 {np.mean(times[:100]):.1f}"
     )
     totals = sdu.score(rows)
     parts = ", ".join(

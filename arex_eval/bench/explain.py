@@ -9,6 +9,8 @@ from assistant.cli.options import IndexOption, open_meeting
 from assistant.cli.simplify import CheckOption, ModelOption
 from assistant.plain.methods import ExplainMethod
 
+_SHARES = ("precision", "recall", "difficult P", "difficult R", "same grade", "defined")
+
 
 def command(
     method: Annotated[list[ExplainMethod] | None, typer.Option(help="Repeatable. By default, fast.")] = None,
@@ -19,8 +21,9 @@ def command(
     define: Annotated[bool, typer.Option(help="Writing definitions takes most of a model's time.")] = True,
 ) -> None:
     """SimpleText's task 2 measures, on model-written and model-labelled sentences."""
-    from arex_eval.plain.datasets import own_set
     from arex_eval.plain.measures import Matches, bleu, matches
+    from arex_eval.request_sets import own_set
+    from arex_eval.tables import print_markdown
     from assistant.llm import open_language_model
     from assistant.meeting import Meeting
     from assistant.plain.explain import PROMPTED_MODEL, Explained, Explainer
@@ -29,10 +32,8 @@ def command(
     rows = own_set("difficult-terms")[::every]
     with open_meeting(index, online=False) as first:
         knowledge = first.knowledge
-    print(f"{len(rows)} sentences\n")
-    print("| method | precision | recall | difficult P | difficult R | same grade | defined | BLEU-2 | ms |")
-    print("|---" * 9 + "|")
-    for one in method or [ExplainMethod.fast]:
+
+    def row_of(one: ExplainMethod) -> list[str]:
         is_prompted = one is not ExplainMethod.fast
         model = (
             open_language_model(language_model or PROMPTED_MODEL, keep_replies=True) if is_prompted else None
@@ -61,5 +62,8 @@ def command(
         shares = [terms.precision, terms.recall, hard.precision, hard.recall]
         shares += [count / (terms.right or 1) for count in (same_grade, len(definitions))]
         overlap = bleu([ours for ours, _ in definitions], [theirs for _, theirs in definitions], order=2)
-        cells = " | ".join(f"{share:.2f}" for share in shares)
-        print(f"| {one} | {cells} | {overlap:.1f} | {1000 * seconds / len(rows):.0f} |", flush=True)
+        cells = (f"{share:.2f}" for share in shares)
+        return [one, *cells, f"{overlap:.1f}", f"{1000 * seconds / len(rows):.0f}"]
+
+    print(f"{len(rows)} sentences\n")
+    print_markdown(["method", *_SHARES, "BLEU-2", "ms"], map(row_of, method or [ExplainMethod.fast]))

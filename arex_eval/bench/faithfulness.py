@@ -14,7 +14,8 @@ def command(
     ] = None,
 ) -> None:
     """How many model-written planted errors the check catches, and how many good rewrites it drops."""
-    from arex_eval.plain.datasets import asset, own_set
+    from arex_eval.plain.datasets import asset
+    from arex_eval.request_sets import own_set
     from assistant.plain.faithfulness import fault_in
 
     rows = own_set(f"planted-{split}")

@@ -6,7 +6,7 @@ from arex_eval.commands.options import DataOption, LargeIndexOption
 def command(data: DataOption, index: LargeIndexOption) -> None:
     """The ranker of senses beside AcroBERT, on GLADIS's three test sets and their own dictionaries."""
     from arex_eval.ranking.gladis import ACROBERT, accuracy
-    from arex_eval.report import print_table
+    from arex_eval.tables import print_table
     from corpus_tools.index.reader import open_index
 
     pages = open_index(index)

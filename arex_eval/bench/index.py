@@ -26,10 +26,7 @@ def command(
     times: Annotated[int, typer.Option(min=2, max=30, help="Copies of the leads in the large trial.")] = 10,
 ) -> None:
     """Time index builds beside the stock parts, and try them at scale, on OpenSearch and under faults."""
-    try:
-        from arex_eval.indexing.trials import TRIALS, Setup
-    except ModuleNotFoundError as error:
-        raise UserError(f"this benchmark needs Linux or macOS and the `bench` extra: {error}") from error
+    from arex_eval.indexing.trials import TRIALS, Setup
     from arex_eval.request_sets import read_cases
 
     names = only.split(",") if only else [name for name in TRIALS if opensearch or name != "opensearch"]

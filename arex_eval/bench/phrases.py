@@ -3,14 +3,12 @@
 import json
 import time
 from collections.abc import Sequence
-from enum import StrEnum
-from pathlib import Path
 from random import Random
-from statistics import median
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+from arex_eval.commands.options import LargeIndexOption, MeetingsOption
 from assistant.cli.search import CrossEncoderOption, DepthOption, LanguageModelOption
 from corpus_tools.errors import UserError
 
@@ -22,15 +20,10 @@ if TYPE_CHECKING:
 MEETING = "meeting"
 
 
-class Split(StrEnum):
-    dev = "dev"
-    test = "test"
-
-
 def command(
-    meetings: Annotated[Path, typer.Option(metavar="DIR", help="The corpora, as CORPUS.jsonl.gz.")],
-    index: Annotated[str, typer.Option(metavar="DIR", help="An index of Wikipedia leads.")],
-    split: Split = Split.test,
+    meetings: MeetingsOption,
+    index: LargeIndexOption,
+    split: Literal["dev", "test"] = "test",
     ranker: Annotated[
         list[str] | None, typer.Option(help="`meeting` (the default), or a ranker of `search`. Repeatable.")
     ] = None,
@@ -72,6 +65,7 @@ Outcome = tuple[dict[str, str], dict[str, object]]
 def _in_meetings(cases: Sequence["Case"], answerable: Sequence["Case"], knowledge: "Knowledge") -> Outcome:
     """Each request is spoken in a meeting of its own. Those with no page here test abstention."""
     from arex_eval.retrieval.phrase_sets import is_right, request_of
+    from arex_eval.timing import latency
     from assistant.answers.context import vector
     from assistant.answers.phrases import prepare_phrases
     from assistant.events import Answer
@@ -90,10 +84,8 @@ def _in_meetings(cases: Sequence["Case"], answerable: Sequence["Case"], knowledg
         if answers and answers[0].status == "answered":
             asserted.add(case.id)
     with_page = {case.id for case in answerable}
-    times = sorted(times_ms[name] for name in with_page)
     return firsts, {
-        "median_ms": round(median(times)),
-        "p95_ms": round(times[int(len(times) * 0.95)]),
+        **latency(times_ms[name] for name in with_page),
         "asserted": len(asserted & with_page),
         "asserted_and_right": sum(c.id in asserted and is_right(c, firsts[c.id]) for c in answerable),
         "requests_with_no_page": len(cases) - len(with_page),
@@ -112,9 +104,8 @@ def _by_search(cases: Sequence["Case"], searcher: "Searcher", name: str) -> Outc
         Query(case.id, case.id, Topic(case.term, context="\n".join(list(context_of(case).turns)[:-1])))
         for case in cases
     ]
-    return {
-        name: hits[0].page.title if hits else "" for name, hits in run_ranker(searcher, name, queries).items()
-    }, {}
+    found = run_ranker(searcher, name, queries)
+    return {request: hits[0].page.title if hits else "" for request, hits in found.items()}, {}
 
 
 def _accuracy(cases: Sequence["Case"], firsts: dict[str, str], list_misses: bool) -> dict[str, object]:

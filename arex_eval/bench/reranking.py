@@ -3,20 +3,19 @@
 import json
 import time
 from collections.abc import Callable, Sequence
-from importlib.util import find_spec
+from importlib import import_module
 from typing import Annotated
 
 import typer
 
-from arex_eval.bench.scifact import BuiltIndexOption, DataOption
+from arex_eval.commands.options import BeirOption, BuiltIndexOption
 from assistant.cli.search import CrossDepthOption
-from corpus_tools.errors import UserError
 
 Scorer = Callable[[str, Sequence[str]], Sequence[float]]
 
 
 def command(
-    data: DataOption,
+    data: BeirOption,
     index: BuiltIndexOption = None,
     queries: Annotated[int, typer.Option(min=1, help="How many of the test queries.")] = 300,
     depth: CrossDepthOption = 20,
@@ -27,10 +26,10 @@ def command(
     ] = None,
 ) -> None:
     """Our cross-encoder against sentence-transformers: the same stock model, BM25 candidates and threads."""
-    if not find_spec("sentence_transformers"):
-        raise UserError('this needs the train extra: pip install ".[train]" in the project\'s folder')
+    import_module("sentence_transformers")  # fails now, and not after the indexing, without the extra
     from arex_eval.retrieval.beir import corpus_index, judged_queries
-    from arex_eval.retrieval.runs import as_run, measure
+    from arex_eval.retrieval.runs import as_run
+    from arex_eval.trec import measure
     from assistant.retrieval.cross_encoder import CrossEncoder, stock_folder
     from assistant.retrieval.stages import lexical, reorder
     from corpus_tools.index.reader import Hit

@@ -10,23 +10,20 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from arex_eval.commands.options import BeirOption, BuiltIndexOption
 from assistant.cli.search import CrossEncoderOption, LanguageModelOption
 
 if TYPE_CHECKING:
     from arex_eval.retrieval.topics import Query
     from assistant.retrieval.rankers import Searcher
 
-DataOption = Annotated[Path, typer.Option(metavar="DIR", help="SciFact, or any collection in BEIR's layout.")]
-BuiltIndexOption = Annotated[
-    str | None, typer.Option("--index", metavar="DIR", help="Its index, if you have built one.")
-]
 _FAST = ("bm25", "cerrf", "hybrid")
 _SLOW = ("bi-encoder", "cross-encoder", "pairwise-context", "pairwise")
 """These ask a language model."""
 
 
 def command(
-    data: DataOption,
+    data: BeirOption,
     index: BuiltIndexOption = None,
     ranker: Annotated[list[str] | None, typer.Option(help="Only this ranker. Repeatable.")] = None,
     validation: Annotated[
@@ -43,7 +40,8 @@ def command(
 ) -> None:
     """nDCG@10, MRR, P@10 and time per query for BM25, SimpleText's five rankers and our hybrid."""
     from arex_eval.retrieval.beir import corpus_index, judged_queries
-    from arex_eval.retrieval.runs import as_run, measure, run_ranker, write_runs
+    from arex_eval.retrieval.runs import as_run, run_ranker, write_runs
+    from arex_eval.trec import measure
     from assistant.retrieval.rankers import Searcher, ranker_name
 
     names = [ranker_name(name) for name in ranker or (*_FAST, *_SLOW)]

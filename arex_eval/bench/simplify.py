@@ -1,10 +1,11 @@
 """`arex-eval bench simplify`."""
 
+from collections.abc import Iterator
 from typing import Annotated
 
 import typer
 
-from arex_eval.bench.difficulty import BenchmarksArgument
+from arex_eval.commands.options import BenchmarksArgument
 from assistant.cli.simplify import ModelOption
 from assistant.plain.methods import SimplifyMethod
 
@@ -21,29 +22,33 @@ def command(
     """SARI, BLEU and FKGL on ASSET's test set, with and without the check, beside published systems."""
     from arex_eval.plain.datasets import asset, lines, turkcorpus
     from arex_eval.plain.measures import bleu, fkgl, sari
+    from arex_eval.tables import print_markdown
     from assistant.plain.simplify import Simplifier
 
     rows, turk = asset(benchmarks / "asset", "test")[::every], turkcorpus(benchmarks / "turkcorpus")[::every]
     sources = [row.source for row in rows]
 
-    def report(name: str, outputs: list[str]) -> None:
-        references = [row.references for row in rows]
-        copied = sum(map(str.__eq__, sources, outputs)) / len(rows)
-        on_turk = sari([row.source for row in turk], outputs, [row.references for row in turk])
-        print(
-            f"| {name} | {sari(sources, outputs, references):.2f} | {bleu(outputs, references):.1f} "
-            f"| {fkgl(outputs):.1f} | {copied:.0%} | {on_turk:.2f} |",
-            flush=True,
-        )
+    def systems() -> Iterator[tuple[str, list[str]]]:
+        yield "copying", sources
+        yield "ACCESS", lines(benchmarks / "turkcorpus" / "system_outputs", "ACCESS")[::every]
+        for one in method or [SimplifyMethod.tuned]:
+            for checked in (False, True) if check else (False,):
+                simplifier = Simplifier(one, language_model, checked, keep_replies=True)
+                outputs = [simplifier.rewrite(source).text for source in sources]
+                yield f"{one}, {'checked' if checked else 'unchecked'}", outputs
 
-    print(f"{len(rows)} sentences\n\n| system | SARI | BLEU | FKGL | unchanged | SARI on TurkCorpus |")
-    print("|---" * 6 + "|")
-    report("copying", sources)
-    report("ACCESS", lines(benchmarks / "turkcorpus" / "system_outputs", "ACCESS")[::every])
-    for one in method or [SimplifyMethod.tuned]:
-        for checked in (False, True) if check else (False,):
-            simplifier = Simplifier(one, language_model, checked, keep_replies=True)
-            report(
-                f"{one}, {'checked' if checked else 'unchecked'}",
-                [simplifier.rewrite(s).text for s in sources],
-            )
+    def cells(outputs: list[str]) -> list[str]:
+        references = [row.references for row in rows]
+        return [
+            f"{sari(sources, outputs, references):.2f}",
+            f"{bleu(outputs, references):.1f}",
+            f"{fkgl(outputs):.1f}",
+            f"{sum(map(str.__eq__, sources, outputs)) / len(rows):.0%}",
+            f"{sari([row.source for row in turk], outputs, [row.references for row in turk]):.2f}",
+        ]
+
+    print(f"{len(rows)} sentences\n")
+    print_markdown(
+        ["system", "SARI", "BLEU", "FKGL", "unchanged", "SARI on TurkCorpus"],
+        ([name, *cells(outputs)] for name, outputs in systems()),
+    )

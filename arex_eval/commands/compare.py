@@ -21,10 +21,11 @@ def command(
     import json
     from dataclasses import asdict
 
+    from arex_eval.arex_format import load_requests
     from arex_eval.comparison import compare
-    from arex_eval.report import print_table
-    from arex_eval.runs import load_requests, read_results
+    from arex_eval.runs import read_results
     from arex_eval.scoring import Titles
+    from arex_eval.tables import print_table
     from corpus_tools.index.reader import open_index
 
     cases, titles = load_requests(requests), Titles(open_index(index) if index else None)

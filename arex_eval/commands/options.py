@@ -13,4 +13,12 @@ TitlesIndexOption = Annotated[
 DataOption = Annotated[
     Path, typer.Option("--data", help="The folder that holds meetings/, requests/ and benchmarks/.")
 ]
+MeetingsOption = Annotated[Path, typer.Option(metavar="DIR", help="The corpora, as CORPUS.jsonl.gz.")]
+BenchmarksArgument = Annotated[
+    Path, typer.Argument(metavar="BENCHMARKS", help="The folder that holds each public set's folder.")
+]
+BeirOption = Annotated[Path, typer.Option(metavar="DIR", help="SciFact, or any collection in BEIR's layout.")]
+BuiltIndexOption = Annotated[
+    str | None, typer.Option("--index", metavar="DIR", help="Its index, if you have built one.")
+]
 LargeIndexOption = Annotated[str, typer.Option("--index", metavar="DIR", help="An index of Wikipedia leads.")]

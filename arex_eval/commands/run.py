@@ -26,8 +26,10 @@ def command(
     from rich.console import Console
     from rich.progress import track
 
+    from arex_eval.answering import answer_all, answerer
+    from arex_eval.arex_format import load_requests
     from arex_eval.noise import corrupted
-    from arex_eval.runs import answer_all, answerer, load_requests, write_answers
+    from arex_eval.runs import write_answers
     from assistant.knowledge import starter_index
     from corpus_tools.index.reader import open_index
 
@@ -36,6 +38,7 @@ def command(
         raise UserError("AREX's requests hold no words of their meetings: give AMI's zip with --ami")
     answer = answerer(method, open_index(index) if index else starter_index())
     cases = corrupted(cases, noise) if noise else cases
+    out.mkdir(parents=True, exist_ok=True)
     answers = answer_all(track(cases, "Answering", console=Console(stderr=True), transient=True), answer)
     write_answers(out, answers, method)
     print(f"Wrote {len(answers)} answers to {out}", file=sys.stderr)

@@ -23,8 +23,9 @@ def command(
     """Measure runs against the requests' labels."""
     import json
 
+    from arex_eval.arex_format import load_requests
     from arex_eval.report import by_corpus, plot_precision, print_summaries
-    from arex_eval.runs import load_requests, read_results
+    from arex_eval.runs import read_results
     from arex_eval.scoring import Titles, precision_by_coverage, score
     from corpus_tools.index.reader import open_index
 

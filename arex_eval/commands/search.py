@@ -33,9 +33,9 @@ def command(
     deadline: DeadlineOption = 60,
 ) -> None:
     """Rank a test collection for each of its topics."""
-    from arex_eval.retrieval.runs import as_run, judged, measure, run_ranker, write_runs
+    from arex_eval.retrieval.runs import as_run, judged, run_ranker, write_runs
     from arex_eval.retrieval.topics import read_topics
-    from arex_eval.trec import read_qrels
+    from arex_eval.trec import measure, read_qrels
     from assistant.retrieval.rankers import Searcher, ranker_name
     from corpus_tools.index.reader import open_index
 
@@ -44,13 +44,17 @@ def command(
     if grades := read_qrels(qrels) if qrels else None:
         queries = sorted(judged(queries, grades), key=lambda query: query.id)
     searcher = Searcher(
-        open_index(index), language_model, cross_encoder, depth, cross_depth, pair_depth, deadline, True
+        open_index(index),
+        language_model,
+        cross_encoder,
+        depth,
+        cross_depth,
+        pair_depth,
+        deadline,
+        keep_replies=True,
     )
     out.mkdir(parents=True, exist_ok=True)
     hits = run_ranker(searcher, name, queries)
     write_runs(out, name, queries, hits)
-    print(
-        json.dumps(
-            {"ranker": name, "queries": len(queries), **(measure(as_run(hits), grades) if grades else {})}
-        )
-    )
+    measures = measure(as_run(hits), grades) if grades else {}
+    print(json.dumps({"ranker": name, "queries": len(queries), **measures}))

@@ -6,9 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-import numpy as np
-
 from arex_eval.request_sets import Case
+from arex_eval.timing import latency
 from assistant.answers.context import vector
 from assistant.answers.resolver import Resolver
 from assistant.knowledge import open_knowledge
@@ -48,11 +47,11 @@ def replies(
             yield Reply(pages[0].title if pages else None, 1000 * (time.perf_counter() - started), error)
 
 
-def latency(timed: Sequence[Reply]) -> dict[str, float]:
-    median, p95, slowest = np.percentile([reply.ms for reply in timed], [50, 95, 100]).round(1).tolist()
-    return {"requests": len(timed), "median_ms": median, "p95_ms": p95, "max_ms": slowest}
+def times_of(timed: Sequence[Reply]) -> dict[str, float]:
+    times_ms = [reply.ms for reply in timed]
+    return {"requests": len(timed), **latency(times_ms), "max_ms": round(max(times_ms), 1)}
 
 
 def agreement(ours: Sequence[Reply], theirs: Sequence[Reply]) -> dict[str, float]:
     same = sum(not b.error and a.first_page == b.first_page for a, b in zip(ours, theirs, strict=True))
-    return {"same_first_page": same, "errors": sum(bool(reply.error) for reply in theirs), **latency(theirs)}
+    return {"same_first_page": same, "errors": sum(bool(reply.error) for reply in theirs), **times_of(theirs)}

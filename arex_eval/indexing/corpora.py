@@ -9,7 +9,7 @@ from pathlib import Path
 import orjson
 
 from corpus_tools.errors import UserError
-from corpus_tools.jsonl import open_bytes
+from corpus_tools.files import open_bytes
 from corpus_tools.page import Page
 from corpus_tools.wiki import read_pages
 from corpus_tools.wiki.formats import page_files

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from arex_eval.indexing.cost import index_command
+from arex_eval.indexing.cost import tellmemore
 from arex_eval.indexing.loopback import serve
 from arex_eval.indexing.mirror import Mirror, Trouble, shard_of
 from corpus_tools.index.build import BuildOptions, build_index
@@ -60,7 +60,7 @@ def _failing_build(fault: str, mirror: Mirror, out: Path, room: int) -> str:
         resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
 
     with subprocess.Popen(
-        index_command("build", "enwiki", "--mirror", mirror.url, "--out", out, "--workers", "2"),
+        tellmemore("index", "build", "enwiki", "--mirror", mirror.url, "--out", out, "--workers", "2"),
         stdout=subprocess.DEVNULL,
         stderr=subprocess.PIPE,
         text=True,

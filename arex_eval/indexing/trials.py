@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from arex_eval.indexing import baselines, corpora
-from arex_eval.indexing.answers import Start, agreement, latency, replies
-from arex_eval.indexing.cost import cost_of, index_command, size_of
+from arex_eval.indexing.answers import Start, agreement, replies, times_of
+from arex_eval.indexing.cost import cost_of, size_of, tellmemore
 from arex_eval.indexing.faults import try_faults
 from arex_eval.request_sets import Case
 from corpus_tools.errors import UserError
@@ -81,7 +81,7 @@ def answers(setup: Setup) -> Figures:
     index, cases = setup.work / "large-index", setup.given_cases()
     cases = cases[:: max(1, len(cases) // _TIMED_REQUESTS)]
     starts: tuple[Start, ...] = ("cold", "heard")
-    return {start: latency(list(replies(index, cases, start=start))) for start in starts}
+    return {start: times_of(list(replies(index, cases, start=start))) for start in starts}
 
 
 def opensearch(setup: Setup) -> Figures:
@@ -91,7 +91,7 @@ def opensearch(setup: Setup) -> Figures:
     if not (local / MANIFEST).exists():
         _build(setup.given_leads(), local)
     shards = str(setup.opensearch.count(",") + 1)
-    cost = cost_of(index_command("publish", local, setup.opensearch, "--shards", shards), local)
+    cost = cost_of(tellmemore("index", "publish", local, setup.opensearch, "--shards", shards), local)
     figures: Figures = {"pages": read_manifest(local).pages, "upload_s": cost.wall_s}
     expected = {}
     for method in ("senses", "keywords"):  # the first looks records up, and the second searches text
@@ -114,7 +114,7 @@ def faults(setup: Setup) -> Figures:
 
 def _build(source: Path, out: Path) -> Figures:
     shutil.rmtree(out, ignore_errors=True)
-    cost = cost_of(index_command("build", source, "--out", out), out)
+    cost = cost_of(tellmemore("index", "build", source, "--out", out), out)
     return {"pages": read_manifest(out).pages, **asdict(cost), "index_gb": round(size_of(out) / 1e9, 2)}
 
 

@@ -2,13 +2,10 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
-import orjson
-
+from arex_eval.records import packed_or_plain, read_json
 from corpus_tools.errors import UserError
-from corpus_tools.jsonl import read_objects
-from corpus_tools.transcripts.files import read_text
+from corpus_tools.files import read_text
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,13 +23,15 @@ class Simplified:
     references: tuple[str, ...]
 
 
-def own_set(name: str) -> list[dict[str, Any]]:
-    """One of the model-labelled sets that come with the project."""
-    return [row for _, row in read_objects(Path(__file__).parents[1] / "sets" / f"{name}.jsonl")]
+@dataclass(frozen=True, slots=True)
+class _Tagged:
+    tokens: list[str]
+    labels: list[str]
 
 
 def complex_words(folder: Path, split: str, kind: str = "single") -> list[Rated]:
-    rows = (line.split("\t") for line in _text(folder, f"lcp_{kind}_{split}.tsv").split("\n")[1:] if line)
+    text = read_text(packed_or_plain(folder, f"lcp_{kind}_{split}.tsv"))
+    rows = (line.split("\t") for line in text.split("\n")[1:] if line)
     try:
         return [Rated(sentence, term, float(score)) for _, _, sentence, term, score in rows]
     except ValueError as error:
@@ -41,10 +40,8 @@ def complex_words(folder: Path, split: str, kind: str = "single") -> list[Rated]
 
 def sdu_sentences(folder: Path, split: str) -> list[tuple[list[str], list[str]]]:
     """Each sentence's tokens, and their labels: O, or B- or I- with short or long."""
-    try:
-        return [(row["tokens"], row["labels"]) for row in orjson.loads(_text(folder, f"{split}.json"))]
-    except (ValueError, KeyError, TypeError) as error:
-        raise UserError(f"{folder} does not hold SDU-21's tokens and labels") from error
+    rows = read_json(packed_or_plain(folder, f"{split}.json"), list[_Tagged])
+    return [(row.tokens, row.labels) for row in rows]
 
 
 def asset(folder: Path, split: str) -> list[Simplified]:
@@ -56,7 +53,7 @@ def turkcorpus(folder: Path) -> list[Simplified]:
 
 
 def lines(folder: Path, name: str) -> list[str]:
-    return _text(folder, name).strip().splitlines()
+    return read_text(packed_or_plain(folder, name)).strip().splitlines()
 
 
 def _parallel(folder: Path, stem: str, references: int) -> list[Simplified]:
@@ -64,8 +61,3 @@ def _parallel(folder: Path, stem: str, references: int) -> list[Simplified]:
     if len(set(map(len, columns))) > 1:
         raise UserError(f"the files {folder / stem}.* differ in length")
     return [Simplified(row[0], row[1:]) for row in zip(*columns, strict=True)]
-
-
-def _text(folder: Path, name: str) -> str:
-    packed = folder / f"{name}.gz"
-    return read_text(packed if packed.exists() else folder / name)

@@ -5,8 +5,9 @@ from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
-import orjson
+from msgspec import Struct
 
+from arex_eval.records import packed_or_plain, read_json, read_records
 from assistant.answers.candidates import Candidate, candidates_in
 from assistant.answers.context import Context
 from assistant.answers.features import judge
@@ -15,7 +16,6 @@ from assistant.talk import content_words
 from corpus_tools.index.mining import Evidence
 from corpus_tools.index.reader import Index
 from corpus_tools.index.senses import MAX_EXAMPLES, Sense
-from corpus_tools.jsonl import open_bytes, read_objects
 from corpus_tools.names import name_key
 
 ACROBERT = {"uad": 93.7, "sciad": 72.0, "bio_umls": 65.3}
@@ -23,28 +23,32 @@ ACROBERT = {"uad": 93.7, "sciad": 72.0, "bio_umls": 65.3}
 _SEARCH_DEPTH = 30
 
 
+class _Sentence(Struct):
+    short_term: str
+    long_term: str
+    tokens: list[str]
+
+
 def accuracy(folder: Path, name: str, index: Index) -> tuple[float, int]:
     """Per cent right, and of how many. The dictionary's counts are not used: they describe the test set."""
-    with open_bytes(next(folder.glob(f"{name}_dict.json*"))) as stream:
-        dictionary = orjson.loads(stream.read())
+    dictionary = read_json(packed_or_plain(folder, f"{name}_dict.json"), dict[str, list[tuple[str, float]]])
 
     @lru_cache(maxsize=8)
     def candidates(term: str) -> list[Candidate]:
         return _described(term, dict.fromkeys(form for form, _ in dictionary.get(term, ())), index)
 
-    rows = sorted(
-        (row for _, row in read_objects(folder / f"{name}_test.jsonl.gz")), key=lambda row: row["short_term"]
-    )
+    sentences = read_records(packed_or_plain(folder, f"{name}_test.jsonl"), _Sentence)
+    rows = sorted((row for _, row in sentences), key=lambda row: row.short_term)
     right = 0
     for row in rows:
-        term, context = row["short_term"], Context()
-        context.add(" ".join(row["tokens"]).replace("__ABB__", term))
+        term, context = row.short_term, Context()
+        context.add(" ".join(row.tokens).replace("__ABB__", term))
         listed = candidates(term)
         judged = [
             one for one in judge(term, listed, context, most=len(listed)) if one.candidate.source == "index"
         ]
         best = max(judged, key=lambda one: fitted_ranker().score(one.features), default=None)
-        right += best is not None and best.candidate.sense.expansion.lower() == row["long_term"].lower()
+        right += best is not None and best.candidate.sense.expansion.lower() == row.long_term.lower()
     return 100 * right / len(rows), len(rows)
 
 

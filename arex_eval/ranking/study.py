@@ -8,13 +8,14 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from arex_eval.arex_format import file_id
+from arex_eval.answering import Answerer, answer_all, answerer
 from arex_eval.noise import corrupted, shuffled
 from arex_eval.ranking.small_index import PAGES, small_index
-from arex_eval.report import by_corpus, plot, plot_precision, print_summaries, print_table, summarise
+from arex_eval.report import by_corpus, plot, plot_precision, print_summaries, summarise
 from arex_eval.request_sets import SETS, Case, read_cases
-from arex_eval.runs import Answerer, Result, answer_all, answerer, results_of
+from arex_eval.runs import Result, results_of
 from arex_eval.scoring import Scored, Titles, precision_by_coverage, score
+from arex_eval.tables import print_table
 from assistant.answers.candidates import candidates_in
 from assistant.answers.features import commonest
 from assistant.answers.ranker import fitted_ranker
@@ -33,6 +34,7 @@ _NOISE = (0.1, 0.2, 0.3)
 
 
 def run_study(data: Path, location: str, out: Path) -> None:
+    out.mkdir(parents=True, exist_ok=True)  # fails now, and not after the study, if it cannot be made
     sets = {name: read_cases(data / "requests" / f"{name}.jsonl") for name in ("arex7", "wide")}
     sets["pairs"] = read_cases(SETS / "pairs-test.jsonl")
     index, starter, ranker = open_index(location), starter_index(), fitted_ranker()
@@ -89,7 +91,7 @@ def _most_common(cases: Sequence[Case], index: Index, titles: Titles) -> list[Sc
     for case in cases:
         senses = [one.sense for one in commonest(candidates_in(case.term, [index]))]
         if pages := [(sense.page.title, sense.expansion) for sense in senses if sense.page][:10]:
-            results[file_id(case.id)] = Result([title for title, _ in pages], True, pages[0][1])
+            results[case.key] = Result([title for title, _ in pages], True, pages[0][1])
     return score(cases, results, titles)
 
 

@@ -2,8 +2,11 @@
 
 import gzip
 import json
+import zlib
 from dataclasses import asdict, dataclass
 from pathlib import Path
+
+import msgspec
 
 from corpus_tools.errors import UserError
 
@@ -33,9 +36,9 @@ class Examples:
 
 def load_examples(path: Path) -> Examples:
     try:
-        stored = json.loads(gzip.decompress(path.read_bytes()))
-        if stored["version"] == VERSION:
-            return Examples(stored["markers"], stored["documents"], [Example(**q) for q in stored["queries"]])
-    except (gzip.BadGzipFile, EOFError, ValueError, KeyError, TypeError) as error:
+        stored = msgspec.json.decode(gzip.decompress(path.read_bytes()), type=dict)
+        if stored.get("version") == VERSION:
+            return msgspec.convert(stored, Examples)
+    except (gzip.BadGzipFile, zlib.error, EOFError, ValueError, RecursionError) as error:
         raise UserError(f"{path} is not a file that --save-examples wrote") from error
     raise UserError(f"{path} is from another version: write it again with --save-examples")

@@ -1,7 +1,6 @@
 """Fine-tuning the cross-encoder. Needs the `train` extra."""
 
 import copy
-import math
 import random
 import sys
 from collections.abc import Iterator, Sequence
@@ -13,6 +12,7 @@ from tokenizers import AddedToken, Tokenizer
 from transformers import BertForSequenceClassification, get_linear_schedule_with_warmup
 
 from arex_eval.retrieval.examples import Example, Examples
+from arex_eval.trec import measure
 from corpus_tools.errors import UserError
 
 Pair = tuple[str, str]
@@ -85,15 +85,15 @@ class _Model:
     def ndcg(self, queries: Sequence[Example]) -> float:
         """Mean nDCG@10 of the re-ranked candidates, over both layouts."""
         self.network.eval()
-        values = []
+        run, qrels = {}, {}
         with torch.no_grad():
-            for query in queries:
+            for number, query in enumerate(queries):
                 for layout in range(len(query.query)):
                     pairs = self.pairs(query, query.candidates, layout)
-                    order = self.scores(pairs).argsort(descending=True).tolist() if pairs else []
-                    gain = _gain([query.grades.get(query.candidates[at], 0) for at in order])
-                    values.append(gain / (_gain(sorted(query.grades.values(), reverse=True)) or 1))
-        return round(sum(values) / len(values), 4)
+                    scored = zip(query.candidates, self.scores(pairs).tolist() if pairs else [], strict=True)
+                    run[f"{number}-{layout}"] = sorted(scored, key=lambda pair: -pair[1])
+                    qrels[f"{number}-{layout}"] = query.grades
+        return measure(run, qrels)["nDCG@10"]
 
     def save(self, out: Path) -> None:
         copy.deepcopy(self.network).half().save_pretrained(out)
@@ -131,7 +131,3 @@ def _right(query: Example) -> list[str]:
 
 def _wrong(query: Example) -> list[str]:
     return [name for name in query.candidates if query.grades.get(name, 0) <= 0]
-
-
-def _gain(grades: Sequence[int]) -> float:
-    return sum(max(grade, 0) / math.log2(rank + 1) for rank, grade in enumerate(grades[:10], 1))

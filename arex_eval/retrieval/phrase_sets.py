@@ -11,7 +11,7 @@ from corpus_tools.utterance import Utterance
 
 def phrase_cases(split: str, meetings: Path) -> Iterator[Case]:
     """The `dev` or `test` requests, each after its whole meeting so far."""
-    for row, talk in labels_with_talk(f"phrases-{split}.jsonl", meetings):
+    for row, talk in labels_with_talk(f"phrases-{split}", meetings):
         name = f"{row['meeting']}-{row['turn']}-{title_id(row['term'])}"
         yield Case(name, row["term"], tuple(talk), row["corpus"], titles=tuple(row["titles"]))
 

@@ -1,4 +1,4 @@
-"""Running a ranker over a collection's queries, scoring the run and writing it out."""
+"""Running a ranker over a collection's queries, and writing the run out."""
 
 import json
 import sys
@@ -7,13 +7,12 @@ from collections.abc import Mapping, Sequence
 from hashlib import sha256
 from pathlib import Path
 
-import ir_measures
 from rich.console import Console
 from rich.progress import track
 
 from arex_eval.request_sets import title_id
 from arex_eval.retrieval.topics import Query
-from arex_eval.trec import Qrels, Run, untied, write_run
+from arex_eval.trec import Qrels, Run, write_run
 from assistant.answers.finding import sentences
 from assistant.printing import printable
 from assistant.retrieval.rankers import RANKERS, Searcher
@@ -24,7 +23,6 @@ from corpus_tools.page import Page
 
 Hits = Mapping[str, Sequence[Hit]]
 """By query id."""
-MEASURES = {"nDCG@10": "nDCG@10", "MRR": "RR", "P@10": "P@10"}
 HELD_OUT_SHARE = 0.15
 
 
@@ -48,9 +46,8 @@ def run_ranker(searcher: Searcher, ranker: str, queries: Sequence[Query]) -> Hit
         queries, ranker, console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()
     )
     rankings = {query.id: RANKERS[ranker](searcher, query.topic) for query in progress}
-    for note, count in Counter(note for ranking in rankings.values() for note in ranking.notes).most_common(
-        5
-    ):
+    notes = Counter(note for ranking in rankings.values() for note in ranking.notes)
+    for note, count in notes.most_common(5):
         print(printable(f"{ranker}, {count} of {len(queries)} queries: {note}"), file=sys.stderr)
     return {name: ranking.hits for name, ranking in rankings.items()}
 
@@ -61,15 +58,6 @@ def document_id(page: Page) -> str:
 
 def as_run(hits: Hits) -> Run:
     return {query: [(document_id(hit.page), hit.score) for hit in found] for query, found in hits.items()}
-
-
-def measure(run: Run, qrels: Qrels) -> dict[str, float]:
-    """Means over the run's judged queries. One with no documents scores 0."""
-    asked = {query: qrels[query] for query in run if query in qrels}
-    measures = {name: ir_measures.parse_measure(text) for name, text in MEASURES.items()}
-    scores = {query: untied(documents) for query, documents in run.items() if documents}
-    means = ir_measures.calc_aggregate(list(measures.values()), asked, scores)
-    return {name: round(means[one], 4) for name, one in measures.items()}
 
 
 def write_runs(folder: Path, name: str, queries: Sequence[Query], hits: Hits) -> None:

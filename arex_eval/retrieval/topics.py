@@ -11,8 +11,8 @@ from typing import Any
 
 from assistant.retrieval.topic import Topic
 from corpus_tools.errors import UserError
+from corpus_tools.files import read_text
 from corpus_tools.jsonl import parse_objects
-from corpus_tools.transcripts.files import read_text
 
 _IDS = ("query_id", "_id", "qid", "id")
 _TEXTS = ("query_text", "query", "text")

@@ -13,7 +13,7 @@ def command(out: Annotated[Path, typer.Option(metavar="FILE")] = Path("data/jarg
     from sklearn.metrics import roc_auc_score
     from sklearn.model_selection import StratifiedKFold, cross_val_predict
 
-    from arex_eval.plain.datasets import own_set
+    from arex_eval.request_sets import own_set
     from assistant.plain.jargon import jargon_inputs
     from assistant.plain.weights import save_weights
 

@@ -7,14 +7,16 @@ from typing import Annotated
 
 import typer
 
+from arex_eval.commands.options import LargeIndexOption, MeetingsOption
+
 _PENALTY = 0.05
 """Chosen by cross-validation on the same requests."""
 _FOLDS = 5
 
 
 def command(
-    meetings: Annotated[Path, typer.Option(metavar="DIR", help="The corpora, as CORPUS.jsonl.gz.")],
-    index: Annotated[str, typer.Option(metavar="DIR", help="An index of Wikipedia leads.")],
+    meetings: MeetingsOption,
+    index: LargeIndexOption,
     out: Annotated[Path, typer.Option(metavar="FILE", help="The product reads data/phrases.json.")],
 ) -> None:
     """Fit the weights that rank pages for a phrase, on the dev requests and our written ones."""
