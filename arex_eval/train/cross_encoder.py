@@ -1,7 +1,7 @@
 """`arex-eval train cross-encoder`."""
 
 import json
-from importlib.util import find_spec
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -43,8 +43,8 @@ def command(
     """Fine-tune the cross-encoder on judged queries, holding 15 % out to choose the best epoch."""
     from arex_eval.retrieval.examples import load_examples
 
-    if not save_examples and not (find_spec("torch") and find_spec("transformers")):
-        raise UserError('training needs the train extra: pip install ".[train]" in the project\'s folder')
+    if not save_examples:
+        import_module("arex_eval.retrieval.fitting")  # fails now, and not after the mining, without the extra
     if examples:
         material = load_examples(examples)
     elif index and topics and qrels:

@@ -3,7 +3,6 @@
 import shutil
 import sys
 from dataclasses import asdict
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated
 
@@ -45,8 +44,6 @@ def command(
     if out.exists() and any(out.iterdir()) and not (out / RECORD).is_file():
         raise UserError(f"{out} holds something other than a simplifier; choose another --out")
     splits = split_pairs(read_pairs(pairs)[::every])
-    if not all(map(find_spec, ("torch", "transformers", "peft"))):
-        raise UserError('training needs the train extra: pip install ".[train]" in the project\'s folder')
     from arex_eval.plain.lora import Example, Recipe, Tuner, can_run_four_bit
 
     if four_bit and not can_run_four_bit():
