@@ -5,13 +5,9 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-from rich.console import Console
-from rich.table import Table
-from rich.text import Text
-
 from arex_eval.scoring import MEASURES, Scored, estimate
-from assistant.printing import printable
+from arex_eval.tables import print_table
+from arex_eval.timing import latency
 
 Summary = dict[str, Any]
 Curves = Mapping[str, Sequence[tuple[float, float]]]
@@ -20,15 +16,12 @@ Curves = Mapping[str, Sequence[tuple[float, float]]]
 def summarise(scored: Sequence[Scored]) -> Summary:
     estimates = {measure: estimate(scored, measure) for measure in MEASURES}
     latencies = [one.result.latency_ms for one in scored if one.result.latency_ms is not None]
+    times = {name.removesuffix("_ms"): value for name, value in latency(latencies).items()}
     return {
         "requests": len(scored),
         **{measure: found and asdict(found) for measure, found in estimates.items()},
-        "latency_ms": latency(latencies) if latencies else None,
+        "latency_ms": times if latencies else None,
     }
-
-
-def latency(times_ms: Sequence[float]) -> dict[str, float]:
-    return {"median": float(np.median(times_ms)), "p95": round(float(np.percentile(times_ms, 95)), 1)}
 
 
 def by_corpus(scored: Sequence[Scored]) -> dict[str, Summary]:
@@ -49,15 +42,6 @@ def print_summaries(title: str, rows: Mapping[str, Summary]) -> None:
         ["", "n", *MEASURES.values(), "ms: median, p95"],
         ([name, str(summary["requests"]), *cells(summary)] for name, summary in rows.items()),
     )
-
-
-def print_table(title: str, columns: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
-    table = Table(
-        *columns, title=Text(printable(title)), padding=(0, 0, 0, 1), box=None, title_justify="left"
-    )
-    for row in rows:
-        table.add_row(*(Text("\n".join(map(printable, cell.split("\n")))) for cell in row))
-    Console().print(table)
 
 
 def plot(path: Path, curves: Curves, x_label: str, y_label: str) -> None:

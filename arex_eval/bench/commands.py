@@ -1,7 +1,6 @@
 """`arex-eval bench commands`: what each command costs as a whole process, and how that grows."""
 
 import os
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -10,9 +9,9 @@ import typer
 from corpus_tools.errors import UserError
 
 if TYPE_CHECKING:
-    from arex_eval.workloads import Sources, Workload
-
-_STARTS = 9
+    from arex_eval.indexing.cost import Cost
+    from arex_eval.speed.inputs import Sources
+    from arex_eval.speed.workloads import Workload
 
 
 def command(
@@ -21,16 +20,19 @@ def command(
     audio: Annotated[Path, typer.Option(help="A folder of FLAC or WAV clips of speech.")],
     only: Annotated[str | None, typer.Option(help="Only the rows whose name starts with this.")] = None,
 ) -> None:
-    """Time each command and the Python API on small, usual and ten-times inputs, with peak memory."""
+    """Time each command, the screen and the Python API at three sizes, with peak memory."""
     from tempfile import TemporaryDirectory
 
-    from arex_eval.report import print_table
-    from arex_eval.workloads import WORKLOADS, Sources
+    from arex_eval.speed.inputs import Sources
+    from arex_eval.speed.workloads import WORKLOADS
+    from arex_eval.tables import print_markdown
     from corpus_tools.home import home
 
     workloads = [workload for workload in WORKLOADS if workload.name.startswith(only or "")]
     if not workloads:
         raise UserError(f"no row starts with {only}: they are {', '.join(one.name for one in WORKLOADS)}")
+    for source in (meetings, leads, audio):
+        source.stat()  # fails now, and not minutes later
     models = home().resolve() / "models"
     models.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory() as scratch:
@@ -38,46 +40,29 @@ def command(
         (Path(scratch) / "models").symlink_to(models, target_is_directory=True)
         os.environ["TELLMEMORE_HOME"] = scratch
         sources = Sources(meetings, leads, audio)
-        print_table(
-            "Seconds, and peak memory in MB",
-            ["", "usual input", "small", "usual", "ten times", "growth"],
-            [_row(workload, sources, Path(scratch)) for workload in workloads],
+        print_markdown(
+            ["command", "usual input", "small", "usual", "ten times", "growth"],
+            (_row(workload, sources, Path(scratch)) for workload in workloads),
         )
-    print(f"tellmemore --help: {_help_s():.2f} s, the median of {_STARTS}")
 
 
 def _row(workload: "Workload", sources: "Sources", scratch: Path) -> list[str]:
     from tempfile import mkdtemp
 
-    try:
-        from arex_eval.indexing.cost import cost_of
-    except ModuleNotFoundError as error:
-        raise UserError(f"this benchmark needs Linux or macOS and the `bench` extra: {error}") from error
-
-    print(f"Timing {workload.name}", file=sys.stderr)
-    small = max(1, workload.usual // 10)
-    sizes = [small, workload.usual, 10 * workload.usual] if workload.unit else [small]
-    costs = []
-    for size in [small] * workload.has_first_use + sizes:
+    def cost_at(size: int) -> "Cost":
         folder = Path(mkdtemp(dir=scratch))
-        costs.append(cost_of(workload.prepare(sources, size, folder), folder))
-    costs = costs[-len(sizes) :]
-    cells = [f"{cost.wall_s:.1f} s {cost.memory_gb * 1000:.0f}" for cost in costs]
+        command = workload.prepare(sources, size, folder)
+        costs = [workload.measure(command, folder) for _ in range(workload.runs)]
+        return sorted(costs, key=lambda cost: cost.wall_s)[len(costs) // 2]
+
+    tenth = max(1, workload.usual // 10)
+    cost_at(tenth)  # a first use may download a model or index the starter pack
     if not workload.unit:
-        return [workload.name, "", "", *cells, "", ""]
-    growth = costs[2].wall_s / costs[1].wall_s
-    return [workload.name, f"{workload.usual:,} {workload.unit}", *cells, f"{growth:.1f}×"]
+        return [workload.name, "", "", _cell(cost_at(workload.usual)), "", ""]
+    small, usual, large = map(cost_at, (tenth, workload.usual, 10 * workload.usual))
+    size, growth = f"{workload.usual:,} {workload.unit}", f"{large.wall_s / usual.wall_s:.1f}×"
+    return [workload.name, size, *map(_cell, (small, usual, large)), growth]
 
 
-def _help_s() -> float:
-    """Timed apart, as `cost_of` can notice a process's end 50 ms late."""
-    import statistics
-    import subprocess
-    import timeit
-
-    from arex_eval.workloads import tellmemore
-
-    def start() -> None:
-        subprocess.run(tellmemore("--help"), stdout=subprocess.DEVNULL, check=True)
-
-    return statistics.median(timeit.repeat(start, number=1, repeat=_STARTS))
+def _cell(cost: "Cost") -> str:
+    return f"{cost.wall_s:.{2 if cost.wall_s < 1 else 1}f} s, {cost.memory_gb * 1000:,.0f}"

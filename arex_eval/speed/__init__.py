@@ -1,0 +1,1 @@
+"""The parts of `arex-eval bench commands`."""
