@@ -43,6 +43,7 @@ _QUESTIONS = re.compile(
     r"(?:[?.]|$)|^\S+\?$"
 )
 _REPLY_TURNS = 3
+_RETRACTION_REACH = 600
 _CONFIDENCE = 0.97
 CHOSEN = 1.0
 """The confidence of a meaning that the user set."""
@@ -74,12 +75,9 @@ class Definitions:
         if self._turns_left and self._open_term not in defined:
             self._turns_left -= 1
             if long_form := _reply_defining(self._open_term, text):
-                defined[self._open_term] = long_form
+                defined[self._open_term] = _put_right(self._open_term, long_form, text)
         for term, long_form in defined.items():
-            # The speaker may put it right at once: "... no, sorry, it's Real Reaction".
-            retraction = _RETRACTS.search(text, text.rfind(long_form))
-            defined[term] = (retraction and _reply_defining(term, text[retraction.end() :])) or long_form
-            self._given[term_key(term)] = Meaning(defined[term], "", "meeting", _CONFIDENCE)
+            self._given[term_key(term)] = Meaning(long_form, "", "meeting", _CONFIDENCE)
         if defined or (mentions and _QUESTIONS.search(text[-120:])):
             self._open_term, self._turns_left = (
                 list(defined)[-1] if defined else mentions[-1].term,
@@ -106,7 +104,16 @@ def _defined_in(text: str, mentions: list[Mention]) -> Iterator[tuple[str, str]]
             or _beside_before(term, before)
         )
         if long_form:
-            yield term, long_form
+            yield (
+                term,
+                _put_right(term, long_form, before + text[mention.start : mention.end + _RETRACTION_REACH]),
+            )
+
+
+def _put_right(term: str, long_form: str, text: str) -> str:
+    """The speaker may take it back at once: "... no, sorry, it's Real Reaction"."""
+    retraction = _RETRACTS.search(text, text.rfind(long_form))
+    return (retraction and _reply_defining(term, text[retraction.end() :])) or long_form
 
 
 def _reply_defining(term: str, text: str) -> str | None:

@@ -8,6 +8,7 @@ from corpus_tools.utterance import Utterance
 Status = Literal["answered", "unsure", "unknown"]
 Source = Literal["meeting", "glossary", "index", "online"]
 Trigger = Literal["spoken", "typed", "suggested"]
+GENERATED = "generated"
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,7 +60,7 @@ class Answer:
     plain: str | None = None
     """The definition in plain language, once it has been asked for."""
     plain_source: str | None = None
-    """The address of the page that `plain` quotes, or "generated"."""
+    """The address of the page that `plain` quotes, or `GENERATED`."""
 
 
 @dataclass(frozen=True, slots=True)

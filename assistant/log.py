@@ -1,5 +1,6 @@
 """A meeting's log: a header line, then one JSON event a line, readable by its owner alone."""
 
+import json
 import os
 import re
 import secrets
@@ -51,17 +52,22 @@ class LogWriter:
         """Hand the event to the operating system, where it outlives a kill. Raises OSError."""
         if (fields := to_json(event)) is None:
             return
-        lines = orjson.dumps(fields) + b"\n"
+        lines = _line(fields)
         if self._file is None:
             self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             self._file = FileIO(self.path, "x", opener=partial(os.open, mode=0o600))
-            lines = orjson.dumps(self._header) + b"\n" + lines
+            lines = _line(msgspec.to_builtins(self._header)) + lines
         while lines:  # a disk that is filling up takes part of a line before it refuses
             lines = lines[self._file.write(lines) :]
 
     def close(self) -> None:
         if self._file is not None:
             self._file.close()
+
+
+def _line(fields: object) -> bytes:
+    """A file's name may hold bytes that are not text, which orjson refuses."""
+    return json.dumps(fields, ensure_ascii=False, separators=(",", ":")).encode(errors="replace") + b"\n"
 
 
 def logs_folder() -> Path:

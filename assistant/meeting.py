@@ -111,6 +111,7 @@ class Meeting:
     def ask(self, text: str) -> Answer:
         """Answer a term, a phrase or a whole question."""
         since = time.monotonic()
+        text = text.encode(errors="replace").decode()  # a command line may hold bytes that are not text
         if len(text) > MAX_QUESTION_LENGTH:
             raise UserError(f"a question can have {MAX_QUESTION_LENGTH} characters at most")
         if not any(map(str.isalnum, text)):

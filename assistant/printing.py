@@ -19,9 +19,10 @@ SOURCE_NAMES = {
 }
 
 _DIRECTION_OVERRIDES = [*range(0x202A, 0x202F), *range(0x2066, 0x206A)]
+_UNDECODED_BYTES = range(0xDC80, 0xDD00)
 _VISIBLE = {
     **{code: 0x2400 + code for code in range(0x20)},  # Unicode's pictures of the control codes
-    **dict.fromkeys([*range(0x7F, 0xA0), *_DIRECTION_OVERRIDES], 0xFFFD),
+    **dict.fromkeys([*range(0x7F, 0xA0), *_DIRECTION_OVERRIDES, *_UNDECODED_BYTES], 0xFFFD),
     **dict.fromkeys(map(ord, "\t\n\r\u2028\u2029"), ord(" ")),
 }
 
@@ -43,9 +44,19 @@ def print_event(event: Event, as_json: bool) -> None:
         if (fields := to_json(event)) is not None:
             write_out(json.dumps(fields))
     elif isinstance(event, Notice | Listening):
-        print(printable(event.text if isinstance(event, Notice) else input_state(event)), file=sys.stderr)
+        remark(event.text if isinstance(event, Notice) else input_state(event))
     elif lines := [printable(line) for line in _plain_lines(event)]:
         write_out("\n".join(lines))
+
+
+def say(line: str) -> None:
+    """One line of the result."""
+    write_out(printable(line))
+
+
+def remark(line: str) -> None:
+    """One line that is not part of the result."""
+    print(printable(line), file=sys.stderr)
 
 
 def write_out(text: str) -> None:

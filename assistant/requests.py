@@ -27,6 +27,7 @@ _TYPED_OPENING = re.compile(
 _ALONE = re.compile(
     r"(?i)(?:(?:sorry|wait|pardon|excuse me|hang on)[,.]? )?(?:an? )?(\w\S*[\w+#])\?+(?: sorry\W?)?"
 )
+_CLOSES = re.compile(r" *[?.!]")
 _POINTERS = frozenset({"that", "this", "it", "those", "they", "that one", "that acronym", "that term"})
 _NOT_ACRONYMS = _POINTERS | {"you", "we", "he", "she", "the"}
 _KINDS = frozenset(
@@ -83,7 +84,8 @@ class Listener:
         for sentence in SENTENCE_GAP.split(text):
             for asks, match in wordings_in(sentence):
                 if match["x"].lower() in _POINTERS and not match["x"].isupper():
-                    found += self._pointed_at(speaker, f"{before} {sentence[: match.start()]}", asks, match)
+                    opening = sentence[max(0, match.start() - 1000) : match.start()]
+                    found += self._pointed_at(speaker, f"{before} {opening}", asks, match)
                 else:
                     found += _asked_about(asks, match)
             before = f"{before} {sentence}"[-400:]
@@ -139,9 +141,8 @@ def _asked_about(asks: Asks, match: re.Match[str]) -> list[Request]:
     if not naming:
         return []
     is_particular = (naming["article"] or "a").lower() not in ("a", "an") and not naming["naming"]
-    is_closed = match.string[match.end() :].lstrip()[:1] in ("?", ".", "!") or match[0].endswith(
-        (" is", " are")
-    )
+    ends_in_is = match[0].endswith((" is", " are"))
+    is_closed = ends_in_is or _CLOSES.match(match.string, match.end())
     if asks is Asks.MAYBE and is_particular and not is_closed:
         return []  # "what is the LCD" may go on: "going to cost?"
     name = spell(naming["name"].strip("'-—"))
@@ -156,7 +157,7 @@ def _asked_about(asks: Asks, match: re.Match[str]) -> list[Request]:
         return [Request(name.upper() if name.islower() else name)] if is_name else []
     if len(words) == 2 and is_term(words[0]) and words[1] in _KINDS:
         return [Request(words[0], name)]
-    if asks is Asks.MAYBE and match.string.endswith(".") and not match[0].endswith((" is", " are")):
+    if asks is Asks.MAYBE and match.string.endswith(".") and not ends_in_is:
         return []  # a statement: "what is absolutely clear, ..."
     if len(words) == 2 and is_term(words[0]) and commonness(words[1]) >= _EVERYDAY:
         is_kind = asks is not Asks.MAYBE or (naming["article"] or "").lower() in ("a", "an")

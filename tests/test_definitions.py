@@ -66,3 +66,9 @@ def test_brackets_define_a_term_either_way_round():
         ("ASR", "automatic speech recognition"),
         ("DSP", "digital signal processor"),
     ]
+
+
+def test_a_definition_is_taken_back_only_by_what_soon_follows_it():
+    said, retraction = "RR stands for rapid response", "no, sorry, it's real reaction"
+    assert definitions_in(f"{said}, {retraction}") == {"RR": "real reaction"}
+    assert definitions_in(f"{said}, {'and then we went on, ' * 50}{retraction}") == {"RR": "rapid response"}

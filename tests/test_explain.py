@@ -151,3 +151,9 @@ def test_the_shipped_models_keep_their_public_scores(shared):
     rated = complex_words(sets / "complex", "test")
     scores = [difficulties([row.term], row.sentence)[0] for row in rated]
     assert np.corrcoef(scores, [row.difficulty for row in rated])[0, 1] > 0.75
+
+
+def test_prose_that_quotes_some_json_is_read_as_prose(tmp_path):
+    text = 'The API returns [{"id": 1}] for each match.'
+    (tmp_path / "note.txt").write_text(text)
+    assert [passage.text for passage in read_passages(str(tmp_path / "note.txt"))] == [text]

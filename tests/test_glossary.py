@@ -275,3 +275,9 @@ def test_learning_saves_only_what_was_accepted(tmp_path, tellmemore):
     assert load_glossary().terms == ["RR"]
     tellmemore("glossary", "learn", tmp_path / "a.txt", "--add")
     assert load_glossary().terms == ["RR", "QBR"]
+
+
+def test_a_paragraph_in_the_terms_column_does_not_stop_the_rest(tmp_path):
+    paragraph = " ".join(["please keep this list in order"] * 200)
+    entries = entries_of(tmp_path, f"term,definition\n{paragraph},{paragraph}\nRR,round robin\n")
+    assert entries[-1] == Entry("RR", "round robin")

@@ -1,4 +1,5 @@
 import stat
+from pathlib import Path
 
 import pytest
 
@@ -17,14 +18,7 @@ EVENTS = [
         1, "QUIC", "spoken", 1.5, "answered", "index", "QUIC", "A transport.", 0.9, 7, (PAGE,), (MEANING,), ""
     ),
 ]
-VERSION_1 = """\
-{"type":"log","version":1,"title":"Weekly","started":"2027-01-04T09:30:00+01:00"}
-{"type":"utterance","text":"What is QZX?","speaker":"B","start":8.0,"end":9.0,"repairs":[]}
-{"type":"term","term":"QZX","at":8.0}
-{"type":"answer","request_id":1,"term":"QZX","trigger":"spoken","asked_at":8.0,"status":"unknown",\
-"source":null,"expansion":null,"definition":null,"confidence":0.0,"latency_ms":3,"pages":[],"meanings":[],\
-"why":"","heard_as":null,"plain":null,"plain_source":null}
-"""
+VERSION_1 = (Path(__file__).parent / "fixtures" / "log-v1.jsonl").read_text(encoding="utf-8")
 
 
 @pytest.fixture

@@ -6,6 +6,7 @@ import textwrap
 import pytest
 
 from assistant import Answer, Meeting, UserError, Utterance, open_knowledge
+from assistant.answers.context import vector
 from assistant.events import TermHeard
 from assistant.suggestions import Suggester
 from corpus_tools.utterance import Repair
@@ -303,3 +304,28 @@ def test_a_typed_correction_keeps_its_words_even_beside_a_page_that_is_close(mee
 def test_an_empty_correction_is_refused(meeting):
     with pytest.raises(UserError, match="say what RSI means"):
         meeting.correct(meeting.ask("RSI"), " ")
+
+
+def test_a_question_with_bytes_that_are_not_text_is_answered(meeting):
+    assert meeting.ask("caf\udce9 latte").term == "caf? latte"
+
+
+def test_a_choice_among_the_glossarys_senses_never_claims_certainty(tmp_path):
+    terms = tmp_path / "terms.csv"
+    terms.write_text(
+        "term,expansion,definition\n"
+        "QZX,wrist pain,Pain in the wrists and hands of people who type on a keyboard all day.\n"
+        "QZX,share price,The price at which traders sell a stock.\n"
+    )
+    with Meeting(open_knowledge(glossary=terms)) as meeting:
+        card = last_card(meeting, TYPING, "What is QZX?")
+    assert (card.expansion, card.confidence) == ("wrist pain", 0.99)
+
+
+def test_requests_leave_no_embeddings_of_the_talk_behind(meeting):
+    last_card(meeting, TYPING, "What is RSI?")
+    meeting.wait_until_ready()
+    kept = vector.cache_info().currsize
+    for sentence in f"{TRADING} {TYPING}".split(". "):
+        last_card(meeting, sentence, "What is RSI?")
+    assert vector.cache_info().currsize == kept

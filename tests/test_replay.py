@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from assistant.events import to_json
-from assistant.log import list_logs, read_log
+from assistant.log import list_logs, read_header, read_log
 from assistant.replay import MAX_SPEED, Pace, parse_speed, parse_time
 from corpus_tools.errors import UserError
 
@@ -205,3 +205,9 @@ def test_two_copies_killed_at_once_each_logged_all_that_they_showed(start, long_
     logs = [json.loads(json.dumps([to_json(event) for event in read_log(path)])) for path in list_logs()]
     assert len(logs) == 2
     assert all(any(log[: len(events)] == events for log in logs) for events in shown)
+
+
+def test_a_file_whose_name_is_not_utf_8_is_replayed_and_logged(tellmemore, transcript):
+    renamed = transcript.rename(transcript.with_name(os.fsdecode(b"r\xe9union.jsonl")))
+    assert "quiet zone exchange" in tellmemore("replay", renamed, "--speed", "max").stdout
+    assert read_header(list_logs()[0]).title == "r?union.jsonl"

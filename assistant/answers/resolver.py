@@ -8,7 +8,7 @@ from functools import lru_cache
 from assistant.answers.candidates import Candidate, candidates_in, with_fetched
 from assistant.answers.context import Context, vector
 from assistant.answers.features import BY_COMMONNESS, Judged, commonest, judge
-from assistant.answers.finding import MAX_PAGES, Finding, decide
+from assistant.answers.finding import MAX_PAGES, SUREST, Finding, decide
 from assistant.answers.phrases import prepare_phrases, resolve_phrase
 from assistant.answers.ranker import Ranker, fitted_ranker
 from assistant.definitions import CHOSEN
@@ -130,7 +130,8 @@ class Resolver:
 
         weighed = [(meaning, odds(meaning)) for meaning in own + rivals]
         total = sum(weight for _, weight in weighed)
-        meanings = [replace(meaning, confidence=round(weight / total, 4)) for meaning, weight in weighed]
+        surest = SUREST if len(weighed) > 1 else 1.0
+        meanings = [replace(m, confidence=round(min(weight / total, surest), 4)) for m, weight in weighed]
         meanings.sort(key=lambda meaning: -meaning.confidence)
         if meanings[0].source != "glossary":
             why = f"The talk fits this better than your glossary's “{own[0].expansion}”."

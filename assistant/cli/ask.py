@@ -1,6 +1,5 @@
 """`tellmemore ask`."""
 
-import sys
 from typing import Annotated
 
 import typer
@@ -31,7 +30,7 @@ def command(
 ) -> None:
     """Say what one term means."""
     from assistant.events import Answer
-    from assistant.printing import print_event, printable
+    from assistant.printing import print_event, remark
     from corpus_tools.transcripts import read_transcript
 
     talk = list(read_transcript(context, meeting)) if context else []
@@ -42,5 +41,5 @@ def command(
     if isinstance(better, Answer):
         answer = better
     elif better:
-        print(printable(better.text), file=sys.stderr)
+        remark(better.text)
     print_event(answer, as_json)

@@ -1,7 +1,6 @@
 """`tellmemore explain`."""
 
 import json
-import sys
 from collections.abc import Iterator
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Annotated
@@ -34,7 +33,7 @@ def command(
     from assistant.llm import open_language_model
     from assistant.plain.documents import read_passages
     from assistant.plain.explain import PROMPTED_MODEL, Explainer
-    from assistant.printing import printable, write_out
+    from assistant.printing import printable, remark, say, write_out
     from assistant.settings import load_settings
     from corpus_tools.errors import UserError
 
@@ -63,17 +62,17 @@ def command(
             else:
                 undefined.append(f"{term.term} ({term.difficulty})")
     if undefined:
-        write_out(printable(f"No definition found for: {', '.join(undefined)}"))
-        print("For more definitions, use --online or `tellmemore index build`.", file=sys.stderr)
+        say(f"No definition found for: {', '.join(undefined)}")
+        remark("For more definitions, use --online or `tellmemore index build`.")
     if not shown:
-        print("No difficult terms found.", file=sys.stderr)
+        remark("No difficult terms found.")
 
 
 def _explained(
     passages: "list[Passage]", explainer: "Explainer", once: bool
 ) -> "Iterator[tuple[str, str, Explained]]":
     from assistant.plain.text import sentences
-    from assistant.printing import printable
+    from assistant.printing import remark
     from corpus_tools.names import name_key
 
     seen: set[tuple[str, str]] = set()
@@ -91,7 +90,7 @@ def _explained(
                     yield place, part, explained
                 seen |= {key, shown}
     for notice in explainer.notices:
-        print(printable(notice), file=sys.stderr)
+        remark(notice)
 
 
 def _record(place: str, term: "Explained") -> dict[str, str]:

@@ -1,6 +1,5 @@
 """`tellmemore glossary`."""
 
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -25,10 +24,11 @@ def add(
 ) -> None:
     """Add a term, or another sense of one."""
     from assistant.glossary import Entry, add_entries, glossary_path
+    from assistant.printing import say
 
     added = add_entries(glossary, [Entry(term, " ".join(expansion), definition, url)])
     path = glossary_path(glossary)
-    _say(f"Saved in {path}: {_described(added[0])}" if added else f"{path} already has that.")
+    say(f"Saved in {path}: {_described(added[0])}" if added else f"{path} already has that.")
 
 
 @command.command("list")
@@ -39,7 +39,7 @@ def list_entries(
 ) -> None:
     """List the entries."""
     from assistant.glossary import load_glossary
-    from assistant.printing import printable, write_out
+    from assistant.printing import printable, remark, write_out
 
     terms = load_glossary(glossary)
     entries = sorted(terms, key=lambda entry: entry.term.casefold())
@@ -50,7 +50,7 @@ def list_entries(
     if entries:
         write_out("\n".join(_json(entry) if as_json else printable(_described(entry)) for entry in entries))
     else:
-        _remark(f"{terms.path} has no entries" + (f" for {search}." if search else ": see `glossary add`."))
+        remark(f"{terms.path} has no entries" + (f" for {search}." if search else ": see `glossary add`."))
 
 
 @command.command()
@@ -61,9 +61,10 @@ def remove(
 ) -> None:
     """Remove a term, or one of its senses."""
     from assistant.glossary import remove_entries
+    from assistant.printing import say
 
     for entry in remove_entries(glossary, term, " ".join(expansion) if expansion else None):
-        _say(f"Removed {_described(entry)}")
+        say(f"Removed {_described(entry)}")
 
 
 @command.command("import")
@@ -73,6 +74,7 @@ def import_files(
 ) -> None:
     """Add the entries of other glossaries."""
     from assistant.glossary import add_entries, glossary_path, load_glossary
+    from assistant.printing import say
     from corpus_tools.terms import term_key
 
     entries = []
@@ -82,7 +84,7 @@ def import_files(
             raise UserError(f"{file} holds no term with a meaning")
         entries += found
     saved = len(add_entries(glossary, entries))
-    _say(
+    say(
         f"Saved {saved:,} of {len(entries):,} entries in {glossary_path(glossary)}"
         + ("; it had the rest." if saved < len(entries) else ".")
     )
@@ -102,7 +104,7 @@ def learn(
     """Propose entries from the definitions that files give."""
     from assistant.glossary import Glossary, add_entries, glossary_path, load_glossary
     from assistant.glossary.learning import propose
-    from assistant.printing import write_out
+    from assistant.printing import remark, say, write_out
 
     path = glossary_path(glossary)
     proposals = propose(files, load_glossary(path) if path.exists() else Glossary(), meeting)
@@ -116,17 +118,17 @@ def learn(
             )
         else:
             others = f" and {proposal.files - 1} more" if proposal.files > 1 else ""
-            _say(_described(proposal.entry))
-            _say(f"    “{proposal.sentence}” ({proposal.file.name}{others})")
+            say(_described(proposal.entry))
+            say(f"    “{proposal.sentence}” ({proposal.file.name}{others})")
         if pick and typer.confirm("    Save it?", default=True, err=True):
             saved += len(add_entries(path, [proposal.entry]))
     if not proposals:
-        _remark("These files define no term that the glossary lacks.")
+        remark("These files define no term that the glossary lacks.")
     elif add_all or pick:
         saved += 0 if pick else len(add_entries(path, [proposal.entry for proposal in proposals]))
-        _remark(f"Saved {saved} in {path}.")
+        remark(f"Saved {saved} in {path}.")
     else:
-        _remark("Nothing is saved yet: run this again with --pick to choose, or --add to save them all.")
+        remark("Nothing is saved yet: run this again with --pick to choose, or --add to save them all.")
 
 
 @command.command()
@@ -136,10 +138,11 @@ def known(
 ) -> None:
     """Mark terms that you know, which lists and notes then hide."""
     from assistant.known_terms import load_known, mark_known
+    from assistant.printing import say
 
     for term in terms or ():
         mark_known(term, not forget)
-    _say(" ".join(sorted(load_known())) or "No terms are marked as known.")
+    say(" ".join(sorted(load_known())) or "No terms are marked as known.")
 
 
 def _described(entry: "Entry") -> str:
@@ -152,15 +155,3 @@ def _json(entry: "Entry", **more: object) -> str:
     from dataclasses import asdict
 
     return json.dumps({"type": "entry", **asdict(entry), **more})
-
-
-def _say(line: str) -> None:
-    from assistant.printing import printable, write_out
-
-    write_out(printable(line))
-
-
-def _remark(line: str) -> None:
-    from assistant.printing import printable
-
-    print(printable(line), file=sys.stderr)

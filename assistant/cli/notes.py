@@ -1,7 +1,6 @@
 """`tellmemore notes`."""
 
 import math
-import sys
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -64,14 +63,14 @@ def _notes(path: Path, budget_s: float | None, index: str | None, glossary: Path
     from assistant.known_terms import load_known
     from assistant.log import read_header, read_log
     from assistant.notes.gathering import gather, look_up
-    from assistant.printing import print_event
+    from assistant.printing import remark
     from corpus_tools.terms import term_key
     from corpus_tools.utterance import Utterance
 
     header, events, known = read_header(path), list(read_log(path)), load_known()
     for event in events:
         if isinstance(event, Notice) and event.text.startswith(str(path)):  # a damaged line
-            print_event(event, as_json=False)
+            remark(event.text)
     notes = [note for note in gather(events) if note.asked or term_key(note.term) not in known]
     if budget_s is None or all(note.status == "answered" for note in notes):
         return [note for note in notes if note.status]
@@ -80,7 +79,7 @@ def _notes(path: Path, budget_s: float | None, index: str | None, glossary: Path
     with open_meeting(index, glossary, online=False) as meeting:
         notes = look_up(notes, [event for event in events if isinstance(event, Utterance)], meeting, budget_s)
     if left := sum(note.status is None for note in notes):
-        print(f"{left} seldom said terms were not looked up, to be quick; --all does.", file=sys.stderr)
+        remark(f"{left} seldom said terms were not looked up, to be quick; --all does.")
     return notes
 
 
@@ -110,11 +109,11 @@ def _rendered(path: Path, notes: list["Note"], kind: str) -> str:
 
 def _deliver(text: str, out: Path | None, kind: str) -> None:
     from assistant.glossary.tables import for_spreadsheet
-    from assistant.printing import write_out
+    from assistant.printing import remark, write_out
 
     if out:
         out.write_bytes(for_spreadsheet(text) if kind == "csv" else text.encode())
-        print(f"Saved {out}", file=sys.stderr)
+        remark(f"Saved {out}")
     elif text:
         write_out(text.removesuffix("\n"))
 
@@ -137,11 +136,11 @@ def _list(as_json: bool) -> None:
     import json
 
     from assistant.log import list_logs, read_header
-    from assistant.printing import printable, write_out
+    from assistant.printing import printable, remark, write_out
 
     logs = list_logs()
     if not logs:
-        print("There are no logs.", file=sys.stderr)
+        remark("There are no logs.")
     for number, path in enumerate(logs, 1):
         try:
             header = read_header(path)
@@ -154,7 +153,7 @@ def _list(as_json: bool) -> None:
 
 def _delete(log: str | None) -> None:
     from assistant.log import list_logs, read_header
-    from assistant.printing import printable, write_out
+    from assistant.printing import say
 
     if log is None:
         raise UserError(
@@ -165,4 +164,4 @@ def _delete(log: str | None) -> None:
         if path not in stored:
             read_header(path)  # never delete a file that is not a log
         path.unlink()
-        write_out(printable(f"Deleted {path}"))
+        say(f"Deleted {path}")

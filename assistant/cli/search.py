@@ -1,7 +1,6 @@
 """`tellmemore search`."""
 
 import json
-import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -62,7 +61,7 @@ def command(
     """Rank pages for a phrase."""
     from assistant.answers.finding import short_definition
     from assistant.knowledge import open_knowledge
-    from assistant.printing import printable, write_out
+    from assistant.printing import remark, say, write_out
     from assistant.retrieval.rankers import RANKERS, Searcher, ranker_name
     from assistant.retrieval.topic import Topic
     from assistant.settings import load_settings
@@ -91,7 +90,7 @@ def command(
     )
     ranking = RANKERS[name](searcher, Topic(words, title, talk))
     for note in ranking.notes if ranking.hits else (*ranking.notes, "no page matches"):
-        print(printable(note), file=sys.stderr)
+        remark(note)
     shown = ranking.hits[:limit]
     if as_json:
         pages = [
@@ -103,5 +102,5 @@ def command(
         write_out(json.dumps({"type": "search", **about, "pages": pages}))
         return
     for rank, hit in enumerate(shown, 1):
-        write_out(printable(f"{rank:>2}. {hit.page.title} ({hit.score:.3g})  {hit.page.link}"))
-        write_out(printable(f"    {short_definition(hit.page)}"))
+        say(f"{rank:>2}. {hit.page.title} ({hit.score:.3g})  {hit.page.link}")
+        say(f"    {short_definition(hit.page)}")

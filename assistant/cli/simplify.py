@@ -1,7 +1,6 @@
 """`tellmemore simplify`."""
 
 import json
-import sys
 from collections.abc import Iterable
 from dataclasses import asdict
 from typing import Annotated
@@ -45,7 +44,7 @@ def command(
     """Rewrite a text in plain language."""
     from assistant.plain.documents import read_passages
     from assistant.plain.simplify import Simplifier
-    from assistant.printing import printable, write_out
+    from assistant.printing import printable, remark, write_out
     from assistant.settings import load_settings
     from corpus_tools.errors import UserError
 
@@ -71,7 +70,7 @@ def command(
     if run_id:
         print_run(run_id, records)
     if kept and not as_json:
-        print(f"Left as written: {kept} whose rewrite was refused (--json says why).", file=sys.stderr)
+        remark(f"Left as written: {kept} whose rewrite was refused (--json says why).")
 
 
 def print_run(run_id: str, records: Iterable[dict[str, str]]) -> None:

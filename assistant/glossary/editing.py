@@ -35,9 +35,7 @@ def add_entries(path: Path | None, entries: Iterable[Entry]) -> list[Entry]:
             key = (term_key(entry.term), entry.sense)
             if key in held:
                 row, old = held[key]
-                entry = Entry(
-                    old.term, old.expansion, entry.definition or old.definition, entry.url or old.url
-                )
+                entry = old.updated(entry)
                 if entry == old:
                     continue
             else:

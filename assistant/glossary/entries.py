@@ -25,6 +25,10 @@ class Entry:
         words = self.definition if self.expansion == self.term else self.expansion
         return " ".join(words.casefold().replace("-", " ").split())
 
+    def updated(self, newer: "Entry") -> "Entry":
+        """With the details that a later entry for this sense gives."""
+        return Entry(self.term, self.expansion, newer.definition or self.definition, newer.url or self.url)
+
 
 class Glossary:
     """Entries by term, however the term is spelled. `path` is the file that they came from."""
@@ -42,7 +46,7 @@ class Glossary:
         senses = self._senses.setdefault(term_key(entry.term), {})
         sense = entry.sense
         if old := senses.get(sense):
-            entry = Entry(old.term, old.expansion, entry.definition or old.definition, entry.url or old.url)
+            entry = old.updated(entry)
         senses[sense] = entry
         if not is_term(entry.term) and (words := tuple(_WORD.findall(entry.term.lower()))):
             self._phrases.setdefault(words, entry.term)

@@ -3,6 +3,7 @@
 from functools import cache
 from pathlib import Path
 
+from assistant.links import is_web_address
 from assistant.llm.interface import LanguageModel, NoReply, Prompt
 from assistant.llm.replies import CachedModel
 from corpus_tools.errors import UserError
@@ -24,7 +25,7 @@ def open_language_model(choice: str | None = None, keep_replies: bool = False) -
 
 @cache
 def _open(choice: str, cache_path: Path | None) -> LanguageModel:
-    if choice.lower().startswith(("http://", "https://")):
+    if is_web_address(choice):
         from assistant.llm.server import ServerModel
 
         return CachedModel(ServerModel(choice), cache_path)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from assistant.events import Answer, Event, Source, Status, TermHeard
+from assistant.links import is_web_address
 from assistant.talk import fluent, passages
 from corpus_tools.terms import find_terms, is_term, term_key, tidy
 from corpus_tools.utterance import Utterance
@@ -146,6 +147,6 @@ def _with_answer(note: Note, answer: Answer, least_confidence: float = 0.0) -> N
         expansion=answer.expansion or "",
         definition=answer.definition or "",
         page=page or url,
-        url=url if url.lower().startswith(("https://", "http://")) else "",
+        url=url if is_web_address(url) else "",
         guesses=(),
     )

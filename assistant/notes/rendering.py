@@ -103,26 +103,10 @@ def as_csv(notes: Sequence[Note]) -> str:
     """The first four columns are a glossary's, so `glossary import` takes the file as it is."""
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(
-        [
-            "term",
-            "expansion",
-            "definition",
-            "url",
-            "status",
-            "source",
-            "first_at",
-            "mentions",
-            "asked",
-            "guesses",
-            "speaker",
-            "quote",
-        ]
-    )
+    writer.writerow(_COLUMNS.split())
     for note in notes:
-        first_at = (
-            clock(note.at) if note.at >= 3600 else f"0:{clock(note.at):0>5}"
-        )  # Excel reads 5:45 as hours
+        # Excel reads 5:45 as hours.
+        first_at = clock(note.at) if note.at >= 3600 else f"0:{clock(note.at):0>5}"
         cells = (
             *(note.term, note.expansion, note.definition, note.url, note.status or "", note.source or ""),
             *(first_at, str(note.mentions), "yes" if note.asked else "no", " or ".join(note.guesses)),

@@ -9,14 +9,13 @@ import threading
 from dataclasses import replace
 
 from assistant.answers.finding import short_definition
-from assistant.events import Answer
+from assistant.events import GENERATED, Answer
 from corpus_tools.embedder import embedder
 from corpus_tools.errors import UserError
 from corpus_tools.index.default import named_index
 from corpus_tools.index.reader import open_index
 from corpus_tools.page import Page
 
-GENERATED = "generated"
 _SAME_SUBJECT = 0.55
 """The least similarity of two leads that share a name. Set by reading pairs from the two Wikipedias."""
 _DEADLINE_S = 1800  # the first rewrite downloads its models

@@ -13,6 +13,7 @@ from corpus_tools.files import MAX_FILE_BYTES, check_size, read_bytes
 from corpus_tools.transcripts.formats import document_text
 
 MAX_CHARACTERS = 2_000_000
+_JSON_LIST = re.compile(r'(?s)(?:\{.*)?\[\s*\{\s*"')
 _TEXT_FIELDS = {"snt_id": ("source_snt",), "abs_id": ("source_abs", "abs_source")}
 
 
@@ -31,7 +32,7 @@ def read_passages(file: str) -> list[Passage]:
     text = document_text(_read(file, name), name)
     if len(text) > MAX_CHARACTERS:
         raise UserError(f"{name} is longer than the limit of {MAX_CHARACTERS:,} characters")
-    if re.search(r'\[\s*\{\s*"', text[:200]):
+    if _JSON_LIST.match(text.lstrip()[:200]):
         passages = _records(text, name)
     else:
         passages = [Passage(paragraph) for paragraph in paragraphs(text)]

@@ -114,12 +114,10 @@ class Explainer:
         if not (is_term(name) or self._is_named(name) or self._meeting.knowledge.online):
             return None
         answer = self._meeting.ask(name)
-        if self._meeting.knowledge.online and answer.status != "answered":
-            online = self._meeting.look_up_online(answer)
-            if isinstance(online, Answer):
-                answer = online
-            else:
-                self.notices[online.text] = None
+        if isinstance(better := self._meeting.improve(answer), Answer):
+            answer = better
+        elif better:
+            self.notices[better.text] = None
         return answer.meanings[0] if answer.status == "answered" else None
 
     def _from(self, meaning: Meaning, term: Term, long_form: str | None) -> Explained:

@@ -9,13 +9,13 @@ import pyperclip
 from assistant.events import Answer, Meaning
 from assistant.glossary import Entry, Glossary, add_entry, glossary_path
 from assistant.known_terms import mark_known
+from assistant.links import is_web_address
 from assistant.meeting import Meeting
 from assistant.printing import printable
 
 
 def open_page(url: str) -> str:
-    if not url.lower().startswith(("https://", "http://")):
-        # The address may come from someone else's index or glossary.
+    if not is_web_address(url):
         return f"Not opened, as it is not a web address: {url}" if url else "This page has no link."
     # With no desktop, `webbrowser` would start a text browser on top of this screen.
     has_desktop = sys.platform != "linux" or {"DISPLAY", "WAYLAND_DISPLAY", "BROWSER"} & os.environ.keys()

@@ -9,7 +9,7 @@ from textual.content import Content
 from textual.style import Style
 from textual.widgets import Static
 
-from assistant.events import Answer, RankedPage
+from assistant.events import GENERATED, Answer, RankedPage
 from assistant.printing import SOURCE_NAMES, clock, listed_pages
 from assistant.tui.components.text import key_hints, quiet, styled
 
@@ -84,7 +84,7 @@ def _definition(answer: Answer) -> Content:
         )
     if not answer.plain:
         return styled(answer.definition or "")
-    if answer.plain_source == "generated":
+    if answer.plain_source == GENERATED:
         return styled("Plainly (generated, may be wrong): ", "$warning") + styled(answer.plain)
     source = quiet(f"  {_short_address(answer.plain_source or '')}")
     return styled("Plainly: ", "$primary") + styled(answer.plain) + source
