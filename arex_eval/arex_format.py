@@ -35,7 +35,7 @@ def read_arex(path: Path, ami: Path | None) -> list[Case]:
 
     cases = []
     for file in _files(path):
-        text = read_text(file)
+        text = read_text(file).replace("\r", "\n")
         query, history, name = _QUERY.search(text), _HISTORY.search(text), _MEETING.search(file.name)
         request = find_request(query[1]) if query else None
         if not request or not history or not name:

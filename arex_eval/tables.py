@@ -16,7 +16,9 @@ def print_table(title: str, columns: Sequence[str], rows: Iterable[Sequence[str]
         table.add_column(column, overflow="fold")  # the default would cut a figure short
     for row in rows:
         table.add_row(*(Text("\n".join(map(printable, cell.split("\n")))) for cell in row))
-    Console().print(table)
+    with (console := Console()).capture() as drawn:
+        console.print(table)
+    write_out(drawn.get().removesuffix("\n"))
 
 
 def print_markdown(columns: Sequence[str], rows: Iterable[Sequence[str]]) -> None:

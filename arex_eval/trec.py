@@ -1,7 +1,9 @@
 """TREC's runs, relevance judgments and measures."""
 
+import math
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from io import StringIO
 from pathlib import Path
 
 import ir_measures
@@ -15,6 +17,7 @@ Qrels = dict[str, dict[str, int]]
 
 _MEASURES = {"nDCG@10": ir_measures.nDCG @ 10, "MRR": ir_measures.RR, "P@10": ir_measures.P @ 10}
 _TIE_STEP = 1e-5
+_MAX_GRADE = 1000  # trec_eval takes memory for every grade up to the highest
 
 
 def untied(documents: Sequence[tuple[str, float]]) -> dict[str, float]:
@@ -41,10 +44,13 @@ def read_run(path: Path) -> Run:
     """In order of score, as trec_eval reads it. Ties keep the file's order."""
     run: defaultdict[str, list[tuple[str, float]]] = defaultdict(list)
     try:
-        for line in sorted(ir_measures.read_trec_run(read_text(path) + "\n"), key=lambda line: -line.score):
-            run[line.query_id].append((line.doc_id, line.score))
+        lines = list(ir_measures.read_trec_run(StringIO(read_text(path), newline=None)))
     except ValueError as error:
         raise UserError(f"{path} is not a TREC run of “QUERY Q0 TITLE RANK SCORE NAME” lines") from error
+    for line in sorted(lines, key=lambda line: -line.score):
+        if math.isnan(line.score):
+            raise UserError(f"{path}: the score of {line.doc_id} for {line.query_id} is not a number")
+        run[line.query_id].append((line.doc_id, line.score))
     return run
 
 
@@ -62,6 +68,8 @@ def read_qrels(path: Path) -> Qrels:
             raise UserError(
                 f"{path}, line {number}: expected a query, a document and a grade, between tabs or spaces"
             ) from error
+        if abs(qrels[query][document]) > _MAX_GRADE:
+            raise UserError(f"{path}, line {number}: the last column must be a grade of at most {_MAX_GRADE}")
     if not qrels:
         raise UserError(f"{path} holds no judgments")
     return dict(qrels)

@@ -1,4 +1,7 @@
 import json
+import os
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -12,7 +15,7 @@ from arex_eval.noise import corrupted
 from arex_eval.ranking.examples import Example
 from arex_eval.ranking.fitting import fit_ranker
 from arex_eval.request_sets import SETS, Case, Votes, read_cases
-from arex_eval.runs import Result, read_results
+from arex_eval.runs import Result, read_results, write_answers
 from arex_eval.scoring import Titles, estimate, score
 from assistant.answers.arex import diverse_keywords
 from corpus_tools.errors import UserError
@@ -82,6 +85,56 @@ def test_the_documented_method_of_ones_own_is_scored_like_ours(arex_eval, tmp_pa
     assert row["p_value"] < 0.05
 
 
+@pytest.mark.parametrize(
+    ("ranking", "cause"),
+    [
+        ("'Wrist'", "must give a list"),
+        ("[None]", "titles, or pairs"),
+        ("[('Wrist', 'nan')]", "titles, or pairs"),
+    ],
+)
+def test_a_method_that_gives_no_ranking_is_told_so(arex_eval, requests, tmp_path, ranking, cause):
+    (tmp_path / "mine.py").write_text(f"rank = lambda *_: {ranking}")
+    done = arex_eval("run", requests, "--method", "mine:rank", "--out", "run", cwd=tmp_path, check=False)
+    assert done.returncode == 1
+    assert "request a: " in done.stderr
+    assert cause in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("rows", "cause"),
+    [
+        ([{"term": "RSI"}, {"term": "LCD", "expansion": ["a", "b"]}], "line 2: .*expansion"),
+        ([{"term": "RSI", "context": [{"speaker": "A"}]}], "line 1: .*text"),
+        ([{"term": " "}], "line 1: expected a `term`"),
+        ([{"id": "a b", "term": "RSI"}, {"id": "a/b", "term": "LCD"}], "would be the same in a run"),
+    ],
+)
+def test_a_bad_request_set_names_its_cause(requests, rows, cause):
+    requests.write_text("\n".join(map(json.dumps, rows)))
+    with pytest.raises(UserError, match=cause):
+        read_cases(requests)
+
+
+def test_a_title_list_counts_whatever_its_requests_id(tmp_path):
+    cases = [Case(name, "RSI", (), titles=("Wrist",)) for name in (".hidden", "two words")]
+    write_answers(tmp_path, [{"id": c.id, "pages": [{"title": "Wrist", "score": 1}]} for c in cases], "x")
+    scored = score(cases, read_results(tmp_path / "titles", cases), Titles(None))
+    assert [one.is_right for one in scored] == [True, True]
+
+
+def test_scores_print_where_the_terminal_has_only_ascii(arex_eval, requests, tmp_path):
+    (tmp_path / "run.trec").write_text("a Q0 Repetitive_strain_injury 1 1 x")
+    done = arex_eval("score", requests, tmp_path / "run.trec", env=os.environ | {"PYTHONIOENCODING": "ascii"})
+    assert "50.0" in done.stdout
+
+
+def test_a_missing_extra_is_named():
+    code = "import sys; sys.modules['sklearn'] = None; from arex_eval.cli import main; main()"
+    done = subprocess.run([sys.executable, "-c", code, "train", "jargon"], capture_output=True, text=True)
+    assert done.stderr.startswith("arex-eval: this needs the `bench` extra")
+
+
 def test_a_meetings_log_is_scored_as_a_run(tellmemore, requests, tmp_path, home):
     lines = [{"text": text} for text in ("Typing all day hurts your wrists.", "What is RSI?")]
     (tmp_path / "talk.jsonl").write_text("\n".join(map(json.dumps, lines)))
@@ -129,6 +182,12 @@ def test_titles_match_across_redirects(index_of):
 def arex_folder(tmp_path):
     (tmp_path / "ES2008b_300.5-350.0.txt").write_bytes(AREX_FILE.replace("\n", "\r\n").encode("utf-8-sig"))
     return tmp_path
+
+
+def test_arexs_files_read_the_same_with_any_line_ending(arex_folder):
+    expected, (file,) = read_arex(arex_folder, None), arex_folder.iterdir()
+    file.write_bytes(AREX_FILE.replace("\n", "\r").encode())
+    assert read_arex(arex_folder, None) == expected
 
 
 def test_arexs_votes_grade_a_comparison(arex_folder):

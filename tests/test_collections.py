@@ -5,7 +5,7 @@ import pytest
 from arex_eval.retrieval.examples import load_examples
 from arex_eval.retrieval.runs import held_out
 from arex_eval.retrieval.topics import Query, read_topics
-from arex_eval.trec import measure, read_qrels
+from arex_eval.trec import measure, read_qrels, read_run
 from assistant.retrieval.topic import Topic
 from corpus_tools.errors import UserError
 
@@ -73,6 +73,10 @@ def test_topics_are_read_in_each_form(tmp_path, text, query):
         (read_topics, "1\ta\n1\tb", "used before"),
         (read_topics, "id,query\n1,cats, dogs", "more cells"),
         (read_topics, '[{"id": 1', "cannot read"),
+        (read_topics, '[{"id": 1, "text": "half an emoji \\ud83d"}]', "cannot read"),
+        (read_run, "q1 Q0 a 1 0.2 x\nq1 Q0 b 2 nan x\nq1 Q0 c 3 0.9 x", "b for q1 is not a number"),
+        (read_qrels, "q1\t1\t31715818", "line 1: the last column must be a grade"),
+        (read_qrels, f"q1 0 d1 -{10**20}", "line 1: the last column must be a grade"),
         (read_qrels, "q1 0 d1 1\nq1 0 d2 high", "line 2"),
         (read_qrels, "query-id\tcorpus-id\tscore", "no judgments"),
     ],
@@ -87,6 +91,12 @@ def test_trec_and_beir_judgments_read_the_same(tmp_path):
     for text in ["q1 0 d1 2\nq1 0 d2 0\n", "query-id\tcorpus-id\tscore\r\nq1\td1\t2\r\nq1\td2\t0"]:
         (tmp_path / "qrels").write_text(text)
         assert read_qrels(tmp_path / "qrels") == {"q1": {"d1": 2, "d2": 0}}
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_a_trec_run_is_read_in_order_of_score(tmp_path, end):
+    (tmp_path / "run").write_bytes(f"q1 Q0 low 1 -1 x{end}q1 Q0 high 2 1e1 x".encode())
+    assert read_run(tmp_path / "run") == {"q1": [("high", 10), ("low", -1)]}
 
 
 def test_ties_keep_their_order_and_an_unanswered_query_counts():

@@ -2,12 +2,13 @@
 
 import csv
 import io
-import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+
+import orjson
 
 from assistant.retrieval.topic import Topic
 from corpus_tools.errors import UserError
@@ -55,7 +56,7 @@ def _field(row: dict[str, Any], names: tuple[str, ...]) -> str:
 def _rows(text: str, path: Path) -> Iterator[object]:
     try:
         if text.startswith("["):
-            yield from json.loads(text)
+            yield from orjson.loads(text)
         elif text.startswith("{"):
             yield from (row for _, row in parse_objects(io.BytesIO(text.encode()), str(path)))
         elif text.startswith("<top>"):
@@ -63,7 +64,7 @@ def _rows(text: str, path: Path) -> Iterator[object]:
                 yield {_TREC_NAMES[tag]: words for tag, words in _TREC_FIELD.findall(block)}
         else:
             yield from _table_rows(text, path)
-    except (ValueError, RecursionError, csv.Error) as error:
+    except (ValueError, csv.Error) as error:
         raise UserError(f"cannot read the topics in {path}: {error}") from error
 
 
