@@ -8,12 +8,12 @@ from arex_eval.request_sets import Case
 from corpus_tools.utterance import Utterance
 
 
-def corrupted(cases: Sequence[Case], share: float, seed: int = 0) -> list[Case]:
+def corrupted(cases: Sequence[Case], share: float) -> list[Case]:
     """That share of the words is dropped, replaced or followed by a stray word, as a recogniser would do.
 
     Stray words are drawn evenly from the set's vocabulary, so most are content words of some other talk.
     """
-    chance = random.Random(seed)
+    chance = random.Random(0)
     vocabulary = sorted({word for case in cases for turn in case.context for word in turn.text.split()})
 
     def misheard(word: str) -> str:

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from arex_eval.indexing.cost import cost_of
+from arex_eval.speed.cost import cost_of
 from corpus_tools.errors import UserError
 
 

@@ -12,8 +12,8 @@ def command(data: DataOption, index: LargeIndexOption) -> None:
     """Time answers in a meeting of each corpus, for terms heard a few turns before and never heard."""
     import resource
 
-    from arex_eval.indexing.stopwatch import peak_bytes
     from arex_eval.meetings import corpora_in, read_meetings
+    from arex_eval.speed.stopwatch import peak_bytes
     from arex_eval.tables import print_table
     from arex_eval.timing import latency
     from assistant import Meeting, Utterance, open_knowledge

@@ -9,7 +9,7 @@ import typer
 from corpus_tools.errors import UserError
 
 if TYPE_CHECKING:
-    from arex_eval.indexing.cost import Cost
+    from arex_eval.speed.cost import Cost
     from arex_eval.speed.inputs import Sources
     from arex_eval.speed.workloads import Workload
 

@@ -8,9 +8,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from arex_eval.indexing.cost import tellmemore
 from arex_eval.indexing.loopback import serve
 from arex_eval.indexing.mirror import Mirror, Trouble, shard_of
+from arex_eval.speed.cost import tellmemore
 from corpus_tools.index.build import BuildOptions, build_index
 from corpus_tools.index.reader import open_index
 from corpus_tools.page import Page

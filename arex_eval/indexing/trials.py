@@ -11,9 +11,9 @@ from typing import Any
 
 from arex_eval.indexing import baselines, corpora
 from arex_eval.indexing.answers import Start, agreement, replies, times_of
-from arex_eval.indexing.cost import cost_of, size_of, tellmemore
 from arex_eval.indexing.faults import try_faults
 from arex_eval.request_sets import Case
+from arex_eval.speed.cost import cost_of, size_of, tellmemore
 from corpus_tools.errors import UserError
 from corpus_tools.index.manifest import MANIFEST, read_manifest
 from corpus_tools.index.workers import usual_workers

@@ -1,4 +1,4 @@
-"""Fitting the difficulty model, its word classes and the jargon model."""
+"""Fitting the difficulty model and its word classes."""
 
 import re
 from collections import Counter

@@ -1,1 +1,1 @@
-"""The parts of `arex-eval bench commands`."""
+"""Timing whole commands."""

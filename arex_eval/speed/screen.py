@@ -8,7 +8,7 @@ from contextlib import suppress
 from io import FileIO
 from pathlib import Path
 
-from arex_eval.indexing.cost import Command, Cost, cost_of
+from arex_eval.speed.cost import Command, Cost, cost_of
 from corpus_tools.errors import UserError
 
 _LINES, _COLUMNS = 36, 120

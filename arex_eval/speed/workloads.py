@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from arex_eval.indexing.cost import Command, Cost, cost_of, tellmemore
+from arex_eval.speed.cost import Command, Cost, cost_of, tellmemore
 from arex_eval.speed.inputs import LAST_CARD, Sources, drawn_run
 from arex_eval.speed.screen import cost_on_screen
 

@@ -10,7 +10,7 @@ from tempfile import NamedTemporaryFile, TemporaryFile
 
 import psutil
 
-from arex_eval.indexing import stopwatch
+from arex_eval.speed import stopwatch
 from corpus_tools.errors import UserError
 
 Command = Sequence[str | Path]
