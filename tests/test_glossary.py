@@ -281,3 +281,28 @@ def test_a_paragraph_in_the_terms_column_does_not_stop_the_rest(tmp_path):
     paragraph = " ".join(["please keep this list in order"] * 200)
     entries = entries_of(tmp_path, f"term,definition\n{paragraph},{paragraph}\nRR,round robin\n")
     assert entries[-1] == Entry("RR", "round robin")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Kürzel,Bedeutung\nRR,round robin\n",
+        "RR,round robin\n",
+        "Acronym;Meaning\nRR;round robin\n\nAcronym;Meaning\n",
+        "Term,Definition\nRR,round robin\n,Real Reaction\n",
+    ],
+)
+def test_entries_added_to_an_odd_table_read_back_as_given_and_change_no_other(tmp_path, text):
+    before = entries_of(tmp_path, text)
+    added = [
+        Entry(name, "a project", "It is ours.", "https://example.org") for name in ("Wren", "Kite", "Lark")
+    ]
+    for entry in added:
+        add_entry(tmp_path / "terms.csv", entry)
+    assert list(load_glossary(tmp_path / "terms.csv")) == before + added
+
+
+def test_removing_the_first_row_of_a_table_with_no_header_keeps_the_second(tmp_path):
+    _, *rest = entries_of(tmp_path, "RR,round robin\nWren,our billing system\nQX,quality check\n")
+    remove_entries(tmp_path / "terms.csv", "RR")
+    assert list(load_glossary(tmp_path / "terms.csv")) == rest

@@ -89,7 +89,7 @@ def _named_columns(row: Row) -> dict[str, int]:
 def read_entries(rows: Sequence[Row], layout: Layout) -> Iterator[tuple[int, Entry]]:
     """Each entry with the position of its row. Rows with no meaning, such as section titles, give none."""
     columns = [layout.columns.get(field) for field in _NAMES]
-    header = rows[layout.header] if layout.header >= 0 else None
+    header = rows[layout.header] if layout.header >= 0 else []
     above = ""
     for number in range(layout.header + 1, len(rows)):
         row = rows[number]
@@ -101,7 +101,8 @@ def read_entries(rows: Sequence[Row], layout: Layout) -> Iterator[tuple[int, Ent
         elif not term and "expansion" not in layout.columns:
             term = above
         above = term
-        if term and row != header and (entry := make_entry(term, expansion, definition, url)):
+        is_header_again = row == header[: len(row)]
+        if term and not is_header_again and (entry := make_entry(term, expansion, definition, url)):
             yield number, entry
 
 

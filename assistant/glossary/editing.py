@@ -57,8 +57,7 @@ def remove_entries(path: Path | None, term: str, expansion: str | None = None) -
             has = "; ".join(entry.expansion for entry in senses.values())
             raise UserError(f"{term} means only: {has}" if has else f"{term} is not in {glossary_path(path)}")
         for at in senses.keys() - removed.keys():
-            if not table.rows[at][table.layout.columns["term"]].strip():  # it leaned on the row above
-                _fill(table, table.rows[at], senses[at])
+            _name_row(table, at, senses[at].term)
         table.rows[:] = [row for at, row in enumerate(table.rows) if at not in removed]
     return list(removed.values())
 
@@ -72,7 +71,7 @@ def _editing(path: Path | None) -> Iterator[Table]:
             "change it in your spreadsheet program, or copy it to a CSV glossary with `glossary import`"
         )
     with changing(path):
-        table = read_delimited(path) if path.exists() else new_table(path)
+        table = read_delimited(path).with_header() if path.exists() else new_table(path)
         before = table.to_bytes()
         yield table
         if (after := table.to_bytes()) != before:
@@ -95,6 +94,13 @@ def _checked(entry: Entry) -> Entry:
     return made
 
 
+def _name_row(table: Table, at: int, term: str) -> None:
+    """Give its term to a row that leaned on the one above."""
+    row, column = table.rows[at], table.layout.columns["term"]
+    row += [""] * (column + 1 - len(row))
+    row[column] = row[column].strip() or as_cell(term)
+
+
 def _fill(table: Table, row: Row, entry: Entry) -> None:
     """Write an entry into a row. The table gains any column that the entry needs."""
     columns, fields = table.layout.columns, asdict(entry)
@@ -102,12 +108,15 @@ def _fill(table: Table, row: Row, entry: Entry) -> None:
         with_one_column = make_entry(entry.term, "", entry.definition or entry.expansion, entry.url)
         if with_one_column == entry:
             fields |= {"expansion": "", "definition": entry.definition or entry.expansion}
+        else:  # beside that column, a definition alone is no longer a sense of the term above
+            for at, held in list(read_entries(table.rows, table.layout)):
+                _name_row(table, at, held.term)
+    header = table.rows[table.layout.header]
     for field, text in fields.items():
         if text and field not in columns:
-            header = table.rows[table.layout.header]
             columns[field] = max(map(len, table.rows))
             header += [""] * (columns[field] - len(header)) + [field]
-    row += [""] * (max(len(table.rows[max(table.layout.header, 0)]), max(columns.values()) + 1) - len(row))
+    row += [""] * (len(header) - len(row))
     for field, text in fields.items():
         if text:
             row[columns[field]] = as_cell(text)

@@ -4,7 +4,7 @@ import csv
 import io
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 
@@ -31,6 +31,14 @@ class Table:
         text = io.StringIO()
         csv.writer(text, delimiter=self.delimiter, lineterminator=self.newline).writerows(self.rows)
         return for_spreadsheet(text.getvalue())
+
+    def with_header(self) -> "Table":
+        """Name columns that were only guessed, since a changed table might be guessed another way."""
+        if find_header(self.rows):
+            return self
+        at = self.layout.header + 1
+        rows = [*self.rows[:at], list(_NEW_HEADER), *self.rows[at:]]
+        return replace(self, rows=rows, layout=replace(self.layout, header=at))
 
 
 def for_spreadsheet(text: str) -> bytes:
