@@ -16,6 +16,7 @@ _LABEL = re.compile(
 )
 _SPOKEN_AS = {"2": ("to", "two", "second"), "3": ("three", "third"), "4": ("for", "four", "fourth")}
 _NO_FIT = 99
+_MOST_WORDS = 50  # each takes a level of recursion
 _LOOSEST = 4
 """The most `looseness` that still counts as spelling a term."""
 
@@ -37,7 +38,7 @@ def looseness(term: str, words: Sequence[str]) -> int:
     """0 when the words' initials are the term, more for each inner letter and each word passed over."""
     letters = "".join(filter(str.isalnum, term.lower()))
     words = [word.lower() for word in words]
-    if not words or not letters or len(words) > 2 * len(letters) + 1 or letters in words:
+    if not words or not letters or len(words) > min(2 * len(letters) + 1, _MOST_WORDS) or letters in words:
         return _NO_FIT
     if letters == "".join(word[0] for word in words):
         return 0

@@ -6,8 +6,10 @@ from dataclasses import dataclass
 
 _AMI_LETTERS = re.compile(r"(?<![A-Za-z0-9_])(?:[A-Za-z0-9]_)+")
 _DOTTED_LETTERS = re.compile(r"(?<![\w.])(?:[A-Z]\.)+[A-Z]\b\.?|(?<![\w.])(?:[a-z]\.){2,}[a-z]\b\.?")
+# A last "I" or "A" may be a word: "plan B. I was", "plan B I think". In "R. S. I is" and "A I" it is not.
+_NOT_A_WORD = r"(?!(?<=\.)(?<!\. [A-Z]\.) [IA] [a-z]|(?<!A) I (?:think|guess|am|don't)\b)"
 _SPACED_LETTERS = re.compile(
-    r"(?<![\w'’&/.-])(?:[A-Z]\.?(?:[ -][A-Z]\b\.?)+|(?!i [a-z] i\b)[a-z](?:[ -][a-z]\b){2,})"
+    rf"(?<![\w'’&/.-])(?:[A-Z]\.?(?:{_NOT_A_WORD}[ -][A-Z]\b\.?)+|(?!i [a-z] i\b)[a-z](?:[ -][a-z]\b){{2,}})"
     r"(?![\w&/]|['’](?!s\b))"
 )
 _LETTER_AND_LETTER = re.compile(r"(?<![\w'’&-])([A-Z]{1,2}) (?:and|&) ([A-Z])(?![\w&-]|['’](?!s\b))")
@@ -58,7 +60,7 @@ def _join_with_ampersand(match: re.Match[str]) -> str:
 def spell(term: str) -> str:
     """One term as people write it, with no plural or possessive. Phrases keep their words."""
     term = " ".join(term.split()).strip("\"'“”‘’?!,;:")
-    if re.fullmatch(r"[A-Za-z]\.?(?:[ .-]+(?:[A-Za-z]|and)\b\.?)+(?:['’]?s)?", term):
+    if re.fullmatch(r"[A-Za-z](?:[ .-]+(?:[A-Za-z]|and)\b)+\.?(?:['’]?s)?", term):
         term = re.sub(r"[ .-]", "", re.sub(r"\band\b", "&", _ENDING.sub("", term))).upper()
     return _ENDING.sub("", tidy(term).rstrip("."))
 
