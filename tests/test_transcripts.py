@@ -2,10 +2,12 @@ import gzip
 import io
 import json
 import re
+import tracemalloc
 import zipfile
 
 import docx
 import pytest
+from docx.oxml import OxmlElement
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -89,6 +91,24 @@ def test_word_files_read_like_their_text(name):
     assert said(saved.getvalue(), "talk.docx") == TALK
 
 
+def test_a_word_file_reads_with_its_tracked_changes_accepted():
+    document, saved = docx.Document(), io.BytesIO()
+    paragraph = document.add_paragraph()
+    for change, text in [
+        ("", "What is "),
+        ("del", "our side"),
+        ("moveFrom", "it"),
+        ("ins", "RSI"),
+        ("", "?"),
+    ]:
+        run = paragraph.add_run(text).element
+        if change:
+            run.addprevious(tracked := OxmlElement(f"w:{change}"))
+            tracked.append(run)
+    document.save(saved)
+    assert words(saved.getvalue(), "talk.docx") == [SECOND]
+
+
 @pytest.mark.parametrize(
     "times",
     [("09:00:00", "09:00:09"), ("23:59:55", "00:00:04"), ("12:59:55", "1:00:04"), ("00:10:00", "00:10:09")],
@@ -116,6 +136,12 @@ def test_a_title_above_the_talk_changes_nothing(name):
         ("[Bo] 09:00:05\nTranscript\n\n[Ann] 09:00:09\n10:30\n", ["Transcript", "10:30"]),
         ("WEBVTT\n\n00:01.000 --> 00:02.000\nAnn: <b>Use</b> <script>\n", ["Use <script>"]),
         ("1\n00:00:01,000 --> 00:00:02,000\nHi\n\n2\n", ["Hi"]),
+        ("**Ann:** It is 2**8.\n**Bo**: Oh ****, d***.\n", ["It is 2**8.", "Oh ****, d***."]),
+        (
+            "Ann: Hi.\nBo: See the\ntranscript\nAnn: Yes.\nBo: Ok.",
+            ["Hi.", "See the transcript", "Yes.", "Ok."],
+        ),
+        ("Ann: Send it - transcript\nBo: Yes.\nAnn: Ok.", ["Send it - transcript", "Yes.", "Ok."]),
     ],
 )
 def test_speech_that_looks_like_layout_is_kept_and_layout_is_not(text, spoken):
@@ -198,6 +224,31 @@ def test_a_whole_talk_on_one_line_is_cut_at_sentences():
     pieces = words(text)
     assert " ".join(pieces) == text.strip()
     assert all(len(piece) < MAX_TURN_LENGTH and piece.endswith(".") for piece in pieces)
+
+
+def test_a_json_list_reads_under_the_name_of_json_lines():
+    assert words('[\n{"text": "Hi."},\n{"text": "Yes."}\n]', "talk.jsonl") == ["Hi.", "Yes."]
+
+
+def test_a_field_of_ones_own_called_turns_makes_no_corpus():
+    assert words('{"text": "Hi.", "turns": 1}\n{"text": "Yes.", "turns": 2}') == ["Hi.", "Yes."]
+
+
+def test_deep_nesting_is_no_speaker_and_no_time():
+    nested = "[" * 1000 + "]" * 1000
+    assert said(f'{{"text": "Hi.", "speaker": {nested}}}') == [("", 0, "Hi.")]
+    with pytest.raises(UserError, match="is not a time"):
+        said(f'{{"text": "Hi.", "start": {nested}}}')
+
+
+def test_replaying_json_lines_holds_little_more_than_their_text(tmp_path):
+    path = tmp_path / "talk.jsonl"
+    path.write_text("".join(json.dumps({"start": at, "text": SECOND}) + "\n" for at in range(5000)))
+    tracemalloc.start()
+    talk = read_transcript(path)
+    held = max(tracemalloc.get_traced_memory()[0] for _ in talk)
+    tracemalloc.stop()
+    assert held < 1.5 * path.stat().st_size
 
 
 def test_a_corpus_of_meetings_needs_a_choice(tmp_path):

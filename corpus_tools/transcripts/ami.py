@@ -45,7 +45,7 @@ def read_ami(path: Path, meeting: str | None) -> list[Turn]:
         chosen = choose_meeting(meeting, sorted({name for name, _ in channels}), path)
         try:
             turns = [turn for name, who in channels if name == chosen for turn in _segments(parse, name, who)]
-        except (ElementTree.ParseError, ValueError, KeyError) as error:
+        except (ElementTree.ParseError, ValueError, LookupError) as error:
             raise UserError(f"{path}: the XML of {chosen} is damaged ({error})") from error
     return sorted(turns, key=lambda turn: turn.start or 0.0)
 

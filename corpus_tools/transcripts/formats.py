@@ -1,7 +1,7 @@
 """Tells a transcript's format from its content, and hands it to its reader."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path, PurePath
 
 from corpus_tools.errors import UserError
@@ -27,19 +27,16 @@ def read_transcript(path: Path, meeting: str | None = None) -> Iterator[Utteranc
 
     A file that cannot be read raises `UserError` here, before any utterance is given.
     """
-    if path.is_dir() or path.suffix.lower() == ".zip":
-        utterances = with_times(read_ami(path, meeting))
-    else:
-        utterances = parse_transcript(read_bytes(path), str(path), meeting)
-    if not utterances:
+    is_ami = path.is_dir() or path.suffix.lower() == ".zip"
+    turns = read_ami(path, meeting) if is_ami else _turns(read_bytes(path), str(path), meeting)
+    if not sum(bool(turn.text.strip()) for turn in turns):  # `any` would not reach a bad line
         raise UserError(f"{path} is empty: it holds no words")
-    return iter(utterances)
+    return with_times(turns)
 
 
 def parse_transcript(data: bytes, name: str, meeting: str | None = None) -> list[Utterance]:
     """`name` is what errors call the data. Its ending helps only to tell a damaged file from plain text."""
-    text = document_text(data, name).lstrip("\ufeff \t\r\n")
-    return with_times(_turns(text, name, meeting)) if text else []
+    return list(with_times(_turns(data, name, meeting)))
 
 
 def document_text(data: bytes, name: str) -> str:
@@ -55,11 +52,14 @@ def document_text(data: bytes, name: str) -> str:
     return text
 
 
-def _turns(text: str, name: str, meeting: str | None) -> list[Turn]:
+def _turns(data: bytes, name: str, meeting: str | None) -> Iterable[Turn]:
+    text = document_text(data, name).lstrip("\ufeff \t\r\n")
+    if not text:
+        return []
     endings = {suffix.lower() for suffix in PurePath(name).suffixes[-2:]}
-    if endings & {".jsonl", ".ndjson"}:
+    if endings & {".jsonl", ".ndjson"} and not text.startswith("["):
         return records.read_json_lines(text, name, meeting)
-    if ".json" in endings or _JSON.match(text):
+    if endings & {".json", ".jsonl", ".ndjson"} or _JSON.match(text):
         return records.read_json(text, name, meeting)
     if text.startswith(records.WHISPER_TSV_HEADER):
         return records.read_whisper_tsv(text, name)

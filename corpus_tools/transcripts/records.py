@@ -1,8 +1,11 @@
 """Transcripts as data: our JSON Lines, corpora of one meeting a line, and what Whisper's programs write."""
 
 import re
-from collections.abc import Mapping
+import reprlib
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
 from io import BytesIO
+from itertools import islice
 from typing import Any
 
 import orjson
@@ -20,25 +23,38 @@ _SPEAKERS = ("speaker", "speaker_name", "speakerDisplayName")
 _LATEST_S = 1e10
 
 
-def read_json_lines(text: str, name: str, meeting: str | None) -> list[Turn]:
-    """A turn a line. Our own `--json` output and logs also read, as their utterances."""
-    rows = [(f"{name}, line {number}", row) for number, row in parse_objects(BytesIO(text.encode()), name)]
-    if rows and "turns" in rows[0][1]:
-        meetings = {str(row.get("meeting", at)): (place, row) for at, (place, row) in enumerate(rows, 1)}
-        place, row = meetings[choose_meeting(meeting, list(meetings), name)]
-        return _document(row, place)
-    is_log = any(row.get("type") == "utterance" for _, row in rows) or (
-        rows and "text" not in rows[0][1] and "type" in rows[0][1]
-    )
-    return [
-        turn
-        for place, row in rows
-        if not is_log or row.get("type") == "utterance"
-        for turn in _document(row, place)
-    ]
+@dataclass(frozen=True)
+class _TurnLines:
+    """Parsed anew by each loop over it, because turns take several times the memory of their text."""
+
+    data: bytes
+    name: str
+
+    def rows(self) -> Iterator[tuple[str, dict[str, Any]]]:
+        for number, row in parse_objects(BytesIO(self.data), self.name):
+            yield f"{self.name}, line {number}", row
+
+    def __iter__(self) -> Iterator[Turn]:
+        is_log = any(
+            row.get("type") == "utterance" or (at == 0 and "type" in row and "text" not in row)
+            for at, (_, row) in enumerate(self.rows())
+        )
+        for place, row in self.rows():
+            if not is_log or row.get("type") == "utterance":
+                yield from _document(row, place)
 
 
-def read_json(text: str, name: str, meeting: str | None) -> list[Turn]:
+def read_json_lines(text: str, name: str, meeting: str | None) -> Iterable[Turn]:
+    """A turn or a meeting a line. Our own `--json` output and logs also read, as their utterances."""
+    lines = _TurnLines(text.encode(), name)
+    if not any(isinstance(row.get("turns"), list) for _, row in islice(lines.rows(), 1)):
+        return lines
+    places = {_label(row.get("meeting")) or str(at): place for at, (place, row) in enumerate(lines.rows(), 1)}
+    chosen = places[choose_meeting(meeting, list(places), name)]
+    return next(_document(row, place) for place, row in lines.rows() if place == chosen)
+
+
+def read_json(text: str, name: str, meeting: str | None) -> Iterable[Turn]:
     """One JSON value, or JSON Lines under another name."""
     first_line, _, rest = text.partition("\n")
     if first_line.startswith("{") and (not rest.strip() or first_line.rstrip().endswith("}")):
@@ -77,7 +93,7 @@ def _turn(row: Any, place: str, unit_s: float) -> Turn:
         row = {key.lower(): value for key, value in row.items()}
     if not isinstance(row, dict) or not isinstance(row.get("text"), str):
         raise UserError(f'{place}: expected an object with "text"')
-    speaker = next((str(row[key]) for key in _SPEAKERS if row.get(key) is not None), "")
+    speaker = next((_label(row[key]) for key in _SPEAKERS if row.get(key) is not None), "")
     match row:
         case {"offsets": {"from": start, "to": end}}:
             unit_s = 0.001
@@ -86,6 +102,11 @@ def _turn(row: Any, place: str, unit_s: float) -> Turn:
         case _:
             start, end = _edge(row, "start"), _edge(row, "end")
     return Turn(row["text"], speaker, _time(start, unit_s, place), _time(end, unit_s, place))
+
+
+def _label(value: Any) -> str:
+    """A speaker's or a meeting's name or number."""
+    return str(value) if isinstance(value, str | int | float) else ""
 
 
 def _edge(row: Mapping[str, Any], edge: str) -> Any:
@@ -100,5 +121,5 @@ def _time(value: Any, unit_s: float, place: str) -> float | None:
     if isinstance(value, str) and re.fullmatch(r"\d{1,10}(?:\.\d+)?", value):
         value = float(value)
     if isinstance(value, bool) or not isinstance(value, int | float) or not -60 < value * unit_s < _LATEST_S:
-        raise UserError(f"{place}: {str(value)[:40]!r} is not a time in seconds")
+        raise UserError(f"{place}: {reprlib.repr(value)} is not a time in seconds")
     return max(0.0, float(value) * unit_s)

@@ -9,7 +9,8 @@ from corpus_tools.transcripts.speakers import could_be_name, is_name, split_labe
 from corpus_tools.transcripts.turns import Turn
 
 _MARKDOWN = re.compile(
-    r"^#{1,6} |\\$|\*\*|!\[[^\[\]]{0,80}\]\([^()]*\)|\\(?=[-.!\[\]_*])| \{#[\w:-]{1,40}\}$"
+    r"^#{1,6} |\\$|!\[[^\[\]]{0,80}\]\([^()]*\)|\\(?=[-.!\[\]_*])| \{#[\w:-]{1,40}\}$"
+    r"|(?<![\w*])\*\*(?!\*)|(?<!\*)\*\*(?![\w*])"  # bold, but not 2**8 or a masked word
 )
 _TITLE = re.compile(r"(?i)(?![-*] )\W{0,4}(?:.{1,120} [-–—] |meeting |full )?transcript:?")
 _ADDED_BY_PRODUCT = re.compile(
@@ -70,9 +71,13 @@ def _transcript_part(lines: list[_Line]) -> list[_Line]:
         if at and (_heading(lines[at - 1].text) or _STAMP.fullmatch(lines[at - 1].text)):
             break  # somebody said the word
         below = [line.text for line in lines[at + 1 : at + _MOST_TITLE_LINES]]
+        speakers = [speaker for speaker, _ in split_labels(below)]
+        turn = lines[at if lines[at].after_blank else at - 1 : at + 1]
+        if any(line.text.startswith(f"{speaker}: ") for line in turn for speaker in speakers):
+            break  # it ends the turn of someone who speaks again
         begins = (
             number
-            for number, (line, (speaker, _)) in enumerate(zip(below, split_labels(below), strict=True))
+            for number, (line, speaker) in enumerate(zip(below, speakers, strict=True))
             if speaker or _STAMP.match(line) or _heading(line)
         )
         if (begin := next(begins, None)) is not None:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 from corpus_tools.utterance import Utterance
 
@@ -19,16 +20,15 @@ class Turn:
     end: float | None = None
 
 
-def with_times(turns: Iterable[Turn]) -> list[Utterance]:
+def with_times(turns: Iterable[Turn]) -> Iterator[Utterance]:
     """Turns with no start share the time up to the next one that has, in proportion to their words."""
-    spoken = [piece for turn in turns for piece in _pieces(turn)]
-    utterances: list[Utterance] = []
-    first = 0
-    for at, turn in enumerate(spoken):
+    run: list[Turn] = []
+    for turn in chain.from_iterable(map(_pieces, turns)):
         if turn.start is not None:
-            utterances += _spread(spoken[first:at], until=turn.start)
-            first = at
-    return utterances + _spread(spoken[first:], until=None)
+            yield from _spread(run, until=turn.start)
+            run = []
+        run.append(turn)
+    yield from _spread(run, until=None)
 
 
 def _pieces(turn: Turn) -> Iterator[Turn]:
@@ -41,16 +41,14 @@ def _pieces(turn: Turn) -> Iterator[Turn]:
         yield Turn(text, speaker, turn.start, turn.end)
 
 
-def _spread(run: Sequence[Turn], until: float | None) -> list[Utterance]:
+def _spread(run: Sequence[Turn], until: float | None) -> Iterator[Utterance]:
     """Time a run of turns of which only the first may have a start."""
     if not run:
-        return []
+        return
     clock = run[0].start or 0.0
     lengths = [(turn.text.count(" ") + 1) / WORDS_PER_SECOND for turn in run]
     scale = 1.0 if until is None or until < clock else (until - clock) / sum(lengths)
-    utterances = []
     for turn, length in zip(run, lengths, strict=True):
         end = clock + length * min(scale, 1.0) if turn.end is None else max(clock, turn.end)
-        utterances.append(Utterance(turn.text, turn.speaker, round(clock, 3), round(end, 3)))
+        yield Utterance(turn.text, turn.speaker, round(clock, 3), round(end, 3))
         clock = end if turn.end is not None and until is None else clock + length * scale
-    return utterances

@@ -5,15 +5,20 @@ from io import BytesIO
 from corpus_tools.errors import UserError
 from corpus_tools.files import check_unpacked_size
 
+# python-docx's own text leaves out tracked insertions, fields and content controls.
+_RUNS = "w:r | *[not(self::w:r or self::w:del or self::w:moveFrom)]//w:r"
+
 
 def word_text(data: bytes, name: str) -> str:
-    """Paragraphs in order, those in tables too, with their line breaks and a blank line between."""
+    """Paragraphs in order, those in tables too, with a blank line between and tracked changes accepted."""
     import docx
     from docx.oxml.ns import qn
 
     check_unpacked_size(data, name)
     try:
         body = docx.Document(BytesIO(data)).element.body
-        return "\n\n".join(paragraph.text for paragraph in body.iter(qn("w:p")))
+        return "\n\n".join(
+            "".join(run.text for run in paragraph.xpath(_RUNS)) for paragraph in body.iter(qn("w:p"))
+        )
     except Exception as error:  # python-docx passes on whatever its zip and XML libraries raise
         raise UserError(f"{name} is not a Word document that can be read ({error})") from error
