@@ -6,6 +6,10 @@ from urllib.parse import quote
 WIKIPEDIA = "https://en.wikipedia.org/wiki/"
 
 
+def title_in_url(title: str) -> str:
+    return quote(title.replace(" ", "_"), safe="_()/:,'!*")
+
+
 @dataclass(frozen=True, slots=True)
 class Page:
     """An article's lead, as plain text."""
@@ -24,7 +28,7 @@ class Page:
 
     @property
     def link(self) -> str:
-        return self.url or WIKIPEDIA + quote(self.title.replace(" ", "_"), safe="_()/:,'!*")
+        return self.url or WIKIPEDIA + title_in_url(self.title)
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,6 +1,7 @@
 import bz2
 import gzip
 import json
+from contextlib import suppress
 from pathlib import Path
 from xml.sax.saxutils import escape, quoteattr
 
@@ -61,6 +62,7 @@ def lines(*records: object) -> str:
         ),
         ("__NOTOC__\n== Overview ==\nOur [https://x.example tool] runs on .NET.", "Our tool runs on .NET."),
         ("Born {{birth date|1950|5|7}}.<br>Tall.", "Born 7 May 1950. Tall."),
+        ("If a <b and <math>c<d</math>, <b>stop</b>.", "If a <b and c<d, stop."),
     ],
 )
 def test_a_lead_comes_out_as_clean_text(source: str, lead: str) -> None:
@@ -229,6 +231,16 @@ def test_a_bad_record_is_named_by_its_line_in_the_whole_file(
     (tmp_path / "pages").write_text(lines(*[{"title": "Fine", "text": "Fine."}] * 40, record))
     with pytest.raises(UserError, match=f"line 41: .*{cause}"):
         list(read_part(parts_of(tmp_path / "pages", 200)[-1]))
+
+
+def test_xml_in_an_unknown_encoding_is_refused(tmp_path: Path) -> None:
+    with pytest.raises(UserError, match="unknown encoding"):
+        read(tmp_path, '<?xml version="1.0" encoding="utf-0"?><mediawiki></mediawiki>')
+
+
+def test_a_deeply_nested_id_is_read_or_refused_but_never_crashes(tmp_path: Path) -> None:
+    with suppress(UserError):  # it depends on Python's own limit
+        assert read(tmp_path, '{"title": "A", "text": "a", "id": ' + "[" * 1020 + "]" * 1020 + "}")
 
 
 def test_a_folder_gives_only_its_files_of_pages(tmp_path: Path) -> None:

@@ -4,7 +4,6 @@ import codecs
 import io
 import mmap
 import re
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -13,6 +12,7 @@ from pathlib import Path
 from xml.etree.ElementTree import ParseError
 
 from corpus_tools.errors import UserError
+from corpus_tools.files import reading
 from corpus_tools.jsonl import parse_objects
 from corpus_tools.page import Page, Redirect
 from corpus_tools.wiki.mediawiki import page_boundary, read_xml
@@ -80,11 +80,12 @@ def read_part(part: Part, progress: Progress | None = None) -> Iterator[Page | R
 @contextmanager
 def _reading(path: Path) -> Iterator[None]:
     try:
-        yield
+        with reading(path):
+            yield
     except ParseError as error:
         raise UserError(f"{path} is damaged or cut short: {error}") from error
-    except (OSError, EOFError, ValueError, zlib.error) as error:
-        raise UserError(f"cannot read {path}: {getattr(error, 'strerror', None) or error}") from error
+    except (ValueError, LookupError, RecursionError) as error:  # such as an unknown encoding, or deep nesting
+        raise UserError(f"cannot read {path}: {error}") from error
 
 
 def _whole(path: Path) -> Part:

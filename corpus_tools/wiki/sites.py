@@ -3,9 +3,8 @@
 import os
 import re
 from importlib.metadata import version
-from urllib.parse import quote
 
-from corpus_tools.page import WIKIPEDIA
+from corpus_tools.page import WIKIPEDIA, title_in_url
 
 _DATABASE = re.compile(r"([a-z]{2,3}(?:_[a-z_]+)?|simple)wiki")
 
@@ -18,9 +17,7 @@ def wikipedia_address(database: str) -> str | None:
 
 def page_url(address: str, title: str) -> str:
     """`Page.url` for a title on the wiki whose pages start with `address`."""
-    if is_english_wikipedia(address):
-        return ""
-    return address + quote(title.replace(" ", "_"), safe="_()/:,'!*")
+    return "" if is_english_wikipedia(address) else address + title_in_url(title)
 
 
 def is_english_wikipedia(url: str) -> bool:

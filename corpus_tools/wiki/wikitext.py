@@ -22,6 +22,7 @@ _NOTES = re.compile(
 _BRACES = re.compile(r"\{\{|\}\}")
 _TEMPLATE_NAME = re.compile(r"[^|{}]{0,40}")
 _PLAIN_LINK = re.compile(r"\[\[(?:[^\[\]{}<>|:\n]+\|)?([^\[\]{}<>|:=\n]+)\]\]")
+_UNCLOSED_TAG = re.compile(r"<(?![^<>]*>)")  # the parser would read to the end for each one
 _STYLE = re.compile(r"'{5}|'''(?!')|''(?!')|__[A-Z]+__")
 _ITALIC_POSSESSIVE = re.compile(r"(?<!\S)''([^'\n]{1,100})'''(?=s\b)")
 _HATNOTE = re.compile(r"^:+ ?''.*", re.MULTILINE)
@@ -71,7 +72,7 @@ def _plain(section: str, media: frozenset[str]) -> str:
     prose = "".join(_outside_boxes(_NOTES.sub("", section)))[: 4 * MAX_LEAD_CHARS]
     # Nearly all links are plain, and the parser spends most of its time on building nodes for them.
     prose = _PLAIN_LINK.sub(itemgetter(1), _HATNOTE.sub("", prose))
-    code = mwparserfromhell.parse(prose, skip_style_tags=True)
+    code = mwparserfromhell.parse(_UNCLOSED_TAG.sub("&lt;", prose), skip_style_tags=True)
     return tidy_lead(_STYLE.sub("", _ITALIC_POSSESSIVE.sub(r"\1'", _words(code, media))))
 
 
