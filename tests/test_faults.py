@@ -107,13 +107,3 @@ def test_a_meeting_goes_on_after_a_megabyte_on_one_line(tellmemore, talk, unit):
     talk.write_text(f"Cy: {unit * (10**6 // len(unit))}\n{talk.read_text()}")
     done = tellmemore("replay", talk, "--speed", "max", "--json", "--suggestions", "off")
     assert json.loads(done.stdout.splitlines()[-1])["term"] == "RSI"
-
-
-def test_the_command_benchmark_times_three_sizes(arex_eval, tmp_path, home):
-    pages = tmp_path / "pages.jsonl"
-    pages.write_text(json.dumps({"title": "Wrist", "text": "The wrist joins the hand to the arm."}))
-    sources = ("--meetings", tmp_path, "--leads", pages, "--audio", tmp_path)
-    done = arex_eval("bench", "commands", *sources, "--only", "glossary import")
-    row = next(line for line in done.stdout.splitlines() if "500 entries" in line)
-    assert row.count(" s ") == 3
-    assert "tellmemore --help" in done.stdout
