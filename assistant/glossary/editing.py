@@ -97,7 +97,7 @@ def _checked(entry: Entry) -> Entry:
 def _name_row(table: Table, at: int, term: str) -> None:
     """Give its term to a row that leaned on the one above."""
     row, column = table.rows[at], table.layout.columns["term"]
-    row += [""] * (column + 1 - len(row))
+    row += [""] * (len(table.rows[table.layout.header]) - len(row))
     row[column] = row[column].strip() or as_cell(term)
 
 
