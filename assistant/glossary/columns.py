@@ -13,7 +13,6 @@ Row = list[str]
 
 HEADER_SEARCH_ROWS = 50
 _LONGEST_EXPANSION_WORDS = 8
-_LONGEST_SHORT_FORM = 40
 # Columns are claimed in this order, so beside "Acronym" a column called "Term" holds the long form.
 _NAMES = {
     "term": "acronym abbreviation abbrev abbr initialism shortform shortname short term jargon word phrase "
@@ -97,7 +96,7 @@ def read_entries(rows: Sequence[Row], layout: Layout) -> Iterator[tuple[int, Ent
             from_cell(row[column]) if column is not None and column < len(row) else "" for column in columns
         )
         if not term and expansion:  # a further sense under a merged cell, or a term that has no acronym
-            term = above if above and (not definition or _spells(above, expansion)) else expansion
+            term = above if above and (not definition or spells(above, expansion)) else expansion
         elif not term and "expansion" not in layout.columns:
             term = above
         above = term
@@ -113,26 +112,21 @@ def make_entry(term: str, expansion: str, definition: str = "", url: str = "") -
         short, long = (inside, outside) if is_term(inside) and not is_term(outside) else (outside, inside)
         if is_term(short):
             term = short
-            if not expansion and _spells(short, long):
+            if not expansion and spells(short, long):
                 expansion = long
-    if not definition and _is_prose(expansion) and not _spells(term, expansion):
+    if not definition and _is_prose(expansion) and not spells(term, expansion):
         expansion, definition = "", expansion
     if not expansion and not definition:
         return None
     if not expansion:
         name = _END_OF_NAME.split(definition, maxsplit=1)[0].rstrip(".")
-        if name == definition.rstrip(".") and (not _is_prose(name) or _spells(term, name)):
+        if name == definition.rstrip(".") and (not _is_prose(name) or spells(term, name)):
             expansion, definition = name, ""
         else:
-            expansion = name if _spells(term, name) else term
+            expansion = name if spells(term, name) else term
     if url.startswith("www."):
         url = f"https://{url}"
     return Entry(term, expansion, definition, url if is_web_address(url) else "")
-
-
-def _spells(term: str, words: str) -> bool:
-    """A paragraph in the term's column is short for nothing."""
-    return len(term) <= _LONGEST_SHORT_FORM and spells(term, words)
 
 
 def _is_prose(text: str) -> bool:
