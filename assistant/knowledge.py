@@ -2,7 +2,7 @@
 
 import hashlib
 import shutil
-import sys
+import time
 from contextlib import suppress
 from dataclasses import dataclass
 from importlib.resources import files
@@ -10,11 +10,16 @@ from pathlib import Path
 
 from filelock import FileLock
 
+import corpus_tools
 from assistant.glossary import Glossary, load_glossary
+from assistant.printing import remark
 from corpus_tools.errors import UserError
 from corpus_tools.home import home
 from corpus_tools.index.default import default_index
 from corpus_tools.index.reader import Index, open_index
+
+_SPARED_S = 86_400
+"""A starter index this new is left alone, or two installed versions would keep deleting each other's."""
 
 
 @dataclass(frozen=True)
@@ -38,9 +43,10 @@ def open_knowledge(
 
 
 def starter_index() -> Index:
-    """The starter pack, indexed on first use and again whenever it is damaged or its pages change."""
+    """The starter pack, indexed on first use and again when it is damaged or its pages or builder change."""
     sources = sorted(Path(str(files("tellmemore_data") / "starter")).glob("*.jsonl"))
-    digest = hashlib.sha256(b"".join(source.read_bytes() for source in sources)).hexdigest()[:12]
+    builder = sorted(Path(corpus_tools.__file__).parent.rglob("*.py"))
+    digest = hashlib.sha256(b"".join(file.read_bytes() for file in sources + builder)).hexdigest()[:12]
     folder = home() / "indexes" / f"starter-{digest}"
     with suppress(UserError):
         return open_index(folder)
@@ -50,7 +56,9 @@ def starter_index() -> Index:
             return open_index(folder)
         from corpus_tools.index.build import build_index
 
-        print("Indexing the starter pack (once)", file=sys.stderr)
-        shutil.rmtree(folder, ignore_errors=True)
+        remark("Indexing the starter pack (once)")
+        for old in folder.parent.glob("starter-" + "[0-9a-f]" * len(digest)):
+            if old == folder or time.time() - old.lstat().st_mtime > _SPARED_S:
+                shutil.rmtree(old, ignore_errors=True)
         build_index(sources, folder)
     return open_index(folder)

@@ -83,7 +83,10 @@ class _Talk:
             self._times_said[stem(name_key(word))] += count
         self._views = {}
         if sum(map(rarity, self.keywords)) > _LEAST_TALK:
-            self._views = {"near": talk_vector(" ".join(self.keywords)), "topic": context.topic_vector(phrase)}
+            self._views = {
+                "near": talk_vector(" ".join(self.keywords)),
+                "topic": context.topic_vector(phrase),
+            }
             telling = sorted(self.keywords, key=lambda word: -rarity(word))[:6]
             self._views["in_use"] = talk_vector(f"{phrase} ({', '.join(telling)})")
 
