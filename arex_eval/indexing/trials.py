@@ -108,7 +108,8 @@ def opensearch(setup: Setup) -> Figures:
 
 
 def faults(setup: Setup) -> Figures:
-    pages = list(islice(corpora.pages_in(setup.given_leads()), _FAULT_PAGES))
+    first = islice(corpora.pages_in(setup.given_leads()), _FAULT_PAGES)
+    pages = list({page.title: page for page in first}.values())  # an index holds a title once
     return {fault: asdict(outcome) for fault, outcome in try_faults(pages, setup.work).items()}
 
 

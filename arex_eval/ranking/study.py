@@ -78,7 +78,9 @@ def run_study(data: Path, location: str, out: Path) -> None:
 
     levels = {0.0: "senses"} | {share: f"{share:.0%} noise" for share in _NOISE}
     curves = {
-        name: [(x, results[name][row]["right_first"]["mean"]) for x, row in levels.items()] for name in sets
+        name: [(x, results[name][row]["right_first"]["mean"]) for x, row in levels.items()]
+        for name in sets
+        if results[name]["senses"]["right_first"]  # a small index may hold none of a set's pages
     }
     plot(out / "accuracy-noise.png", curves, "share of context words corrupted", "right page first")
     plot_precision(out, {name: precision_by_coverage(rows["senses"][name]) for name in sets})
