@@ -51,7 +51,7 @@ class Repairer:
         self._names: set[str] = set()
         self._words_now: set[str] = set()
         self._senses = lru_cache(maxsize=4096)(self._describe)
-        self._listed_alike = lru_cache(maxsize=50_000)(self._find_listed)
+        self._listed_alike = lru_cache(maxsize=4096)(self._find_listed)
 
     def repair(self, utterance: Utterance, *, requests: bool = True) -> Utterance:
         """Without `requests`, the words that a request asks about stay: the sound has settled them."""
@@ -214,6 +214,6 @@ def _stem(word: str) -> str:
     return word if word.endswith("ss") else word.removesuffix("s")
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=1024)
 def _is_said_as(term: str, word: str) -> bool:
     return distance(word, term) <= 0.1 * word[0].isupper()

@@ -5,7 +5,7 @@ a (bat, bar, but), o (boat, bought) and u (boot). S, C, J and T are sh, ch, j an
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 from itertools import accumulate
 
@@ -51,7 +51,7 @@ _RULES = (
 )  # fmt: skip
 _RULE = re.compile("|".join(f"({pattern})" for pattern, _ in _RULES))
 _RUN_TOGETHER = re.compile(r"(.)\1+|([IA])i+")
-_PIECE = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[0-9&+#]")
+_PIECE = re.compile(r"[A-Z]{2,}s\b|[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[0-9&+#]")
 _SAYABLE = re.compile(r"(?:[^aeiouy]?|[bcfgps]l|[bcdfgpt]r|s[cknmptw]r?|[cstw]h)[aeiouy](?!.*[^aeiouy]{4}).+")
 
 _VOWELS = "ieAIaou"
@@ -94,26 +94,33 @@ def _worded(word: str) -> str:
     return _IRREGULAR.get(word) or _RULE.sub(lambda match: _RULES[(match.lastindex or 1) - 1][1], word)
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=4096)
 def sounds_of(text: str) -> tuple[str, ...]:
     """The ways to say a term or a few words. The first spells out capitals; others read them as a word."""
+    return tuple(dict.fromkeys(_run_together(way) for way in ways_to_say(text, _spelled)))
+
+
+def ways_to_say(text: str, spelled: Callable[[str], str]) -> list[str]:
+    """`spelled` writes down the letters that are said one by one."""
     ways = [""]
     for piece in _PIECE.findall(text.replace("'", "").replace("’", "")):
-        ways = [way + next_way for way in ways for next_way in _ways_to_say(piece)][:4]
-    return tuple(dict.fromkeys(_run_together(way) for way in ways))
+        ways = [way + next_way for way in ways for next_way in _ways_to_say(piece, spelled)][:4]
+    return ways
 
 
-def _ways_to_say(piece: str) -> list[str]:
+def _ways_to_say(piece: str, spelled: Callable[[str], str]) -> list[str]:
     lower = piece.lower()
+    if piece[-1] == "s" and piece[1:2].isupper():  # LCDs
+        return [way + "z" for way in _ways_to_say(piece[:-1], spelled)]
     if len(piece) == 1 or not re.search("[aeiouy]", lower):
-        return [_spelled(piece)]
+        return [spelled(piece)]
     if not piece.isupper():
         return [_worded(piece)]
     if _SAYABLE.fullmatch(lower) and len(piece) > 2:
-        return [_spelled(piece), _worded(piece)]
+        return [spelled(piece), _worded(piece)]
     if _SAYABLE.fullmatch(lower[1:]) and len(piece) > 3:  # JSON, CMOS
-        return [_spelled(piece), _spelled(piece[0]) + _worded(piece[1:])]
-    return [_spelled(piece)]
+        return [spelled(piece), spelled(piece[0]) + _worded(piece[1:])]
+    return [spelled(piece)]
 
 
 def blurred(sound: str) -> str:

@@ -91,19 +91,16 @@ def command(
 
 
 def _print_tables(report: dict[str, Any]) -> None:
-    from rich import box
-    from rich.console import Console
-    from rich.table import Table
+    from arex_eval.tables import print_table
 
-    paths = [name for name in ("ours", "stock") if report.get(name)]
-    title = f"{report['requests']} requests, {report.get('decoys', 0)} decoys, {report['threads']} threads"
-    table = Table("", *paths, title=title, box=box.SIMPLE)
-    for measure in report["ours"]:
-        table.add_row(measure.replace("_", " "), *(f"{report[name][measure]:g}" for name in paths))
-    if paths:
-        Console().print(table)
+    if paths := [name for name in ("ours", "stock") if report.get(name)]:
+        title = (
+            f"{report['requests']} requests, {report.get('decoys', 0)} decoys, {report['threads']} threads"
+        )
+        rows = [
+            [key.replace("_", " "), *(f"{report[name][key]:g}" for name in paths)] for key in report["ours"]
+        ]
+        print_table(title, ["", *paths], rows)
     if periods := report.get("soak"):
-        table = Table(*(name.replace("_", " ") for name in periods[0]), box=box.SIMPLE)
-        for period in periods:
-            table.add_row(*(f"{value:g}" for value in period.values()))
-        Console().print(table)
+        rows = [[key.replace("_", " "), *(f"{period[key]:g}" for period in periods)] for key in periods[0]]
+        print_table("In real time", rows[0], rows[1:])

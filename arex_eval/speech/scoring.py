@@ -10,7 +10,8 @@ import numpy as np
 from rapidfuzz.distance import Levenshtein
 
 from arex_eval.speech.players import Ours, Stock, Timed
-from arex_eval.speech.spoken_requests import SpokenRequest, perform
+from arex_eval.speech.spoken_requests import SpokenRequest, meeting_before, perform
+from arex_eval.timing import latency
 from assistant.events import Answer
 from assistant.knowledge import Knowledge
 from assistant.meeting import Meeting
@@ -41,8 +42,7 @@ class Outcome:
 
 def try_request(player: Ours | Stock, request: SpokenRequest, knowledge: Knowledge) -> Outcome:
     sound, speech_end = perform(request)
-    with Meeting(knowledge) as meeting:
-        meeting.catch_up(Utterance(f"Then there is the {term}.") for term in request.heard)
+    with meeting_before(request, knowledge) as meeting:
         timed = player.play(sound, meeting)
     cards = [(at, event.term) for at, event in timed if isinstance(event, Answer)]
     last = cards[-1][0] if cards else timed[-1][0] if timed else None
@@ -51,14 +51,12 @@ def try_request(player: Ours | Stock, request: SpokenRequest, knowledge: Knowled
 
 def summarise(outcomes: Sequence[Outcome]) -> dict[str, float]:
     asked = [outcome for outcome in outcomes if outcome.request.term]
-    seconds = [outcome.seconds for outcome in asked if outcome.seconds is not None] or [np.nan]
 
     def percent(flags: list[bool]) -> float:
         return round(100 * sum(flags) / max(len(flags), 1), 1)
 
     return {
-        "median_ms": round(float(np.median(seconds)) * 1000, 0),
-        "p95_ms": round(float(np.percentile(seconds, 95)) * 1000, 0),
+        **latency(outcome.seconds * 1000 for outcome in asked if outcome.seconds is not None),
         "right_used_percent": percent([o.is_right for o in asked if o.request.used]),
         "right_unused_percent": percent([o.is_right for o in asked if not o.request.used]),
         "cut_at_a_pause_percent": percent([len(o.texts) > 1 for o in asked if o.request.pause]),

@@ -8,8 +8,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from arex_eval.speech.voices import noise, speak
+from assistant.knowledge import Knowledge
+from assistant.meeting import Meeting
 from assistant.speech.audio import RATE, Samples, decibels, silence
 from corpus_tools.home import home
+from corpus_tools.utterance import Utterance
 
 LEAD_SECONDS = 0.5
 _TAIL_SECONDS = 2.0
@@ -130,6 +133,12 @@ def decoys(split: str) -> list[SpokenRequest]:
         replace(request, term="", parts=(sentence,), pause=0.0, used=False)
         for sentence, request in zip(sentences, spoken_requests(split, len(sentences)), strict=True)
     ]
+
+
+def meeting_before(request: SpokenRequest, knowledge: Knowledge) -> Meeting:
+    meeting = Meeting(knowledge)
+    meeting.catch_up(Utterance(f"Then there is the {term}.") for term in request.heard)
+    return meeting
 
 
 def perform(request: SpokenRequest) -> tuple[Samples, float]:

@@ -3,7 +3,7 @@
 import json
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -33,10 +33,18 @@ class _VoiceFiles(HubModel):
         return super().folder.with_name(f"piper-{Path(self.files[0]).stem}")
 
 
-@cache
-def _voice(name: str) -> "PiperVoice":
+def one_thread_session(model: Path) -> Any:
     import onnxruntime
 
+    # The synthesisers draw their intonation at random inside the model.
+    onnxruntime.set_seed(1)
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    return onnxruntime.InferenceSession(str(model), options, providers=["CPUExecutionProvider"])
+
+
+@cache
+def piper_voice(name: str) -> "PiperVoice":
     try:
         from piper import PiperConfig, PiperVoice
     except ImportError as error:
@@ -44,26 +52,23 @@ def _voice(name: str) -> "PiperVoice":
 
     file = VOICES[name]
     folder = fetch(_VoiceFiles("rhasspy/piper-voices", _REVISION, (file, f"{file}.json")))
-    # Piper draws its intonation at random inside the model.
-    onnxruntime.set_seed(1)
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1
-    return PiperVoice(
-        session=onnxruntime.InferenceSession(str(folder / file), options, providers=["CPUExecutionProvider"]),
-        config=PiperConfig.from_dict(json.loads((folder / f"{file}.json").read_bytes())),
-    )
+    config = PiperConfig.from_dict(json.loads((folder / f"{file}.json").read_bytes()))
+    return PiperVoice(session=one_thread_session(folder / file), config=config)
 
 
-def speak(text: str, voice: str, *, steady: bool = False) -> Samples:
-    """The text aloud, from its first sound to its last. A `steady` voice says it the same way each time."""
-    speaker = _voice(voice)
+def speak(text: str, voice: str, *, steady: bool = False, **style: Any) -> Samples:
+    """The text aloud. A `steady` voice says it the same way each time, and `style` is Piper's own options."""
+    speaker = piper_voice(voice)
     from piper import SynthesisConfig
 
-    chunks = list(
-        speaker.synthesize(text, SynthesisConfig(noise_scale=0, noise_w_scale=0) if steady else None)
-    )
+    style = style | {"noise_scale": 0, "noise_w_scale": 0} if steady else style
+    chunks = list(speaker.synthesize(text, SynthesisConfig(**style)))
     sound = np.concatenate([*(chunk.audio_float_array for chunk in chunks), silence(0.05)])
-    samples = Resampler(chunks[0].sample_rate).convert(sound) * np.float32(0.5)
+    return trimmed(Resampler(chunks[0].sample_rate).convert(sound) * np.float32(0.5))
+
+
+def trimmed(samples: Samples) -> Samples:
+    """From the first sound to the last."""
     step = RATE // 100
     loudness = np.array([decibels(samples[at : at + step]) for at in range(0, len(samples), step)])
     audible = np.flatnonzero(loudness > loudness.max() - 35)

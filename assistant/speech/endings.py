@@ -27,6 +27,8 @@ def patience(text: str, terms: Iterable[str] = ()) -> float:
         if not may_grow:
             return SHORTEST_PATIENCE
         return USUAL_PATIENCE if text.rstrip(".?!").endswith(request.term) else SHORTEST_PATIENCE
-    if not request and _HALF_A_SENTENCE.search(text[-60:]):
+    # Alone, the first words of a request are often misheard: "wait, what's" as "Wait once."
+    is_a_scrap = 0 < len(text.split()) <= 2 and not text.endswith("that?")
+    if not request and (is_a_scrap or _HALF_A_SENTENCE.search(text[-60:])):
         return _AFTER_HALF_A_SENTENCE
     return _AFTER_A_QUESTION if request or text.endswith("?") else USUAL_PATIENCE

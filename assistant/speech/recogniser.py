@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +17,7 @@ from numpy.typing import NDArray
 
 from assistant.speech.audio import RATE, Samples, silence
 from assistant.speech.inventions import is_invented, loops, without_loops
+from assistant.speech.speller import Speller
 from corpus_tools.errors import UserError
 from corpus_tools.terms import tidy
 
@@ -36,6 +38,13 @@ class Hearing:
 
     text: str
     encoded: NDArray[Any]
+    frames: int
+    """How many of the encoder's frames are not padding."""
+
+
+def frames_in(samples: Samples) -> int:
+    """How many of the encoder's frames, 50 a second, have anything to say about a sound."""
+    return len(samples) * 50 // RATE + 5
 
 
 def default_threads() -> int:
@@ -70,6 +79,16 @@ class Recogniser:
             if number != self._tokens.eot and not _IN_A_SPELLING.fullmatch(token)
         ]
 
+    @cached_property
+    def speller(self) -> Speller | None:
+        return speller if (speller := Speller()).suits(self.fingerprint()) else None
+
+    def fingerprint(self) -> NDArray[np.float32]:
+        """What the encoder makes of silence, which tells one model from another."""
+        heard = self.encode(silence(0.1), 1)[0].mean(axis=0, dtype=np.float32)
+        unit: NDArray[np.float32] = heard / np.linalg.norm(heard)
+        return unit
+
     def hear(self, samples: Samples, hints: Sequence[str] = (), *, hasty: bool = False) -> Hearing:
         """The words in at most 27 s of sound, leaning towards the terms in `hints`.
 
@@ -78,16 +97,16 @@ class Recogniser:
         seconds = len(samples) / RATE
         # Whole seconds, since the math library keeps a plan for each shape that it has seen.
         window = max(_SHORTEST_WINDOW, round(seconds) + _SPARE_SECONDS)
-        encoded = self._encode(samples, window)
+        encoded = self.encode(samples, window)
         text = self._decode(encoded, seconds, hints, 1 if hasty else _BEAM)
         if hasty:
-            return Hearing(without_loops(text), encoded)
+            return Hearing(without_loops(text), encoded, frames_in(samples))
         if hints and self._took_a_hint(encoded, text, hints):
             text = self._decode(encoded, seconds, ())
         if loops(text):
-            encoded = self._encode(samples, min(window * 2, _FULL_WINDOW))
+            encoded = self.encode(samples, min(window * 2, _FULL_WINDOW))
             text = without_loops(self._decode(encoded, seconds, ()))
-        return Hearing(text, encoded)
+        return Hearing(text, encoded, frames_in(samples))
 
     def likelihoods(self, encoded: NDArray[Any], opening: str, endings: Sequence[str]) -> list[float]:
         """The log probability, with no hints, that each ending follows the opening in this sound."""
@@ -109,7 +128,7 @@ class Recogniser:
         endings = (self._tokens.decode(tokens[len(start) :]) for tokens in result.sequences_ids)
         return [match[1] for ending in endings if (match := _SPELLING.match(tidy(ending)))]
 
-    def _encode(self, samples: Samples, window_seconds: int) -> NDArray[Any]:
+    def encode(self, samples: Samples, window_seconds: int) -> NDArray[Any]:
         padded = silence(window_seconds)
         padded[: len(samples)] = samples * (0.5 / max(float(np.abs(samples).max()), 0.005))
         features = np.ascontiguousarray(self._features(padded, padding=0)[None], np.float32)

@@ -3,6 +3,8 @@
 There is no clock and no thread here, so a live meeting, a recording and the benchmark run the same code.
 """
 
+import ctypes
+import sys
 from dataclasses import replace
 
 from assistant.events import Event, Notice, PartialText
@@ -12,13 +14,17 @@ from assistant.speech.ear import Ear
 from assistant.speech.echo import CallMemory, overlaps, without_echo
 from assistant.speech.endings import SHORTEST_PATIENCE
 from assistant.speech.stretches import USUAL_PATIENCE, Cutter, Stretch
+from assistant.wordings import MAY_ASK
 from corpus_tools.utterance import Utterance
 
 MICROPHONE, CALL = "microphone", "call"
 _DRAFT_AFTER_QUIET = 0.03
+_DRAFT_OF_A_TURN_AFTER_QUIET = 0.25
+_WORDS_BEFORE_ASKING = 4
 _PARTIAL_EVERY = 3.0
 _USUAL_REQUEST = 4.0
 _LONGEST_REQUEST = 5.0
+_TRIM_EVERY = 20.0
 _MOST_BEHIND = 45.0
 """Seconds of speech that may wait. Past that the oldest is skipped, so lag and memory are bounded."""
 
@@ -35,6 +41,7 @@ class Transcriber:
         self._waiting: list[Stretch] = []
         self._showing: set[str] = set()
         self._in_hand: Stretch | None = None
+        self._trimmed_at = 0.0
 
     @property
     def behind(self) -> float:
@@ -65,6 +72,7 @@ class Transcriber:
         for cutter in self._cutters.values():
             if (stretch := cutter.open) and self._wants_draft(stretch):
                 return self._draft(cutter, stretch)
+        self._trim_memory()
         stale = {channel for channel in self._showing if not self._cutters[channel].open}
         self._showing -= stale
         return [PartialText(self._speakers[channel], "") for channel in stale] or None
@@ -75,6 +83,12 @@ class Transcriber:
         for cutter in self._cutters.values():
             if cutter.open is self._in_hand:
                 cutter.close()
+
+    def _trim_memory(self) -> None:
+        """glibc keeps what the model frees, in pieces that the next length of speech cannot use."""
+        if self._in_hand and self._in_hand.end > self._trimmed_at + _TRIM_EVERY and sys.platform == "linux":
+            self._trimmed_at = self._in_hand.end
+            ctypes.CDLL(None).malloc_trim(0)
 
     def _queue(self, stretch: Stretch | None) -> None:
         if stretch:
@@ -116,9 +130,14 @@ class Transcriber:
     def _wants_draft(self, stretch: Stretch) -> bool:
         if not stretch.has_speech or stretch.is_transcribed:
             return False
-        # In a long turn most gaps are between words, and a draft costs the most.
-        is_urgent = self.eager and stretch.seconds <= _USUAL_REQUEST
-        if stretch.quiet >= (_DRAFT_AFTER_QUIET if is_urgent else SHORTEST_PATIENCE):
+        # In a turn most gaps are between words, and the longer it is, the more a draft costs.
+        so_far = stretch.draft.text if stretch.draft else ""
+        may_ask = len(so_far.split()) < _WORDS_BEFORE_ASKING or MAY_ASK.search(so_far[-40:])
+        if not may_ask or stretch.seconds > _USUAL_REQUEST:
+            wait = _DRAFT_OF_A_TURN_AFTER_QUIET
+        else:
+            wait = _DRAFT_AFTER_QUIET if self.eager else SHORTEST_PATIENCE
+        if stretch.quiet >= wait:
             return True
         return (
             self.eager

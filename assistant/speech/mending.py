@@ -1,0 +1,79 @@
+"""Mending the wording of a request: Whisper garbles it, drops its term, or ends half a sentence itself."""
+
+import re
+
+from assistant.requests import find_request
+from assistant.speech.gap import Gap, letters_in
+from assistant.speech.recogniser import Hearing, Recogniser
+from assistant.speech.speller import Chances
+from assistant.vocabulary import blank_in
+
+# Natural logs, tuned on the benchmark's `tune` requests and on statements that sound like them.
+_SLURRED = 6.0
+_GOOD_FIT = -5.0
+_FAR_BETTER = 15.0
+_MOST_FRAMES = 250
+_SLURS = (
+    (re.compile(r"(?i)(\bwhat does \S+) (?!stand )\w+ (?:for|four|4)\W?$"), r"\1 stand for?"),
+    (re.compile(r"(?i)(\bwhat does (?:an? )?\S+) (?!mean|make|miss|need)(?:m|n|be)\w{1,4}\W?$"), r"\1 mean?"),
+    (re.compile(r"(?i)\b(wh)(?:y|o|ere) does (\S+ (?:mean|stand for))\W?$"), r"\1at does \2?"),
+    (re.compile(r"(?i)\b(what) (?:a|as|has|his|does|it is)[.,]? (\S+?)[.?]?$"), r"\1 is \2?"),
+)
+_WORDINGS = (
+    "What is {}?",
+    "What's {}?",
+    "What does {} mean?",
+    "What does {} stand for?",
+    "What do you mean by {}?",
+    "Tell me more about {}.",
+    "Tell me more about {}, please.",
+    "Can you explain {}?",
+    "I need more information about {}.",
+)
+_ENDS_IN_A_POINTER = re.compile(r"(?i)(.*\b(?:what is|what's|about|mean by|explain)) (it|this|that)\W?")
+
+
+def mended(hearing: Hearing, recogniser: Recogniser) -> str:
+    """The text, changed only where the sound bears that out."""
+    text = _unslurred(hearing, recogniser)
+    if not text or not recogniser.speller or hearing.frames > _MOST_FRAMES or _asks(text):
+        return text
+    chances = recogniser.speller.chances(hearing.encoded[:, : hearing.frames])
+    if ending := _ENDS_IN_A_POINTER.fullmatch(text):
+        (said, _), (unsaid, _) = Gap(chances, ending[1], "").fits([ending[2], ""])
+        if unsaid > said:
+            return ending[1]
+    return _reworded(text, chances)
+
+
+def _asks(text: str) -> bool:
+    """Whether it would be a request, with a term in its blank."""
+    asked = blank_in(text)
+    if not asked or _ENDS_IN_A_POINTER.fullmatch(text):
+        return bool(find_request(text))
+    return bool(find_request(f"{text[: asked.start('blank')]}ABC{text[asked.end('blank') :]}"))
+
+
+def _unslurred(hearing: Hearing, recogniser: Recogniser) -> str:
+    """ "What does R&D scan for?" is a request."""
+    for slur, wording in _SLURS:
+        if match := slur.search(hearing.text):
+            opening, ways = hearing.text[: match.start()].strip(), [match[0], match.expand(wording)]
+            as_heard, as_mended = recogniser.likelihoods(hearing.encoded, opening, ways)
+            if as_mended > as_heard - _SLURRED:
+                return f"{opening} {ways[1]}".strip()
+    return hearing.text
+
+
+def _reworded(text: str, chances: Chances) -> str:
+    """A usual wording round the letters that the speller heard, perhaps after Whisper's first words."""
+    letters = letters_in(chances)
+    terms = [term for term in (letters, letters.removeprefix("I")) if 2 <= len(term) <= 6]  # "I need"
+    if not terms:
+        return text
+    requests = [wording.format(term) for wording in _WORDINGS for term in terms]
+    openers = [" ".join(text.split()[:count]).rstrip(",.?") for count in (1, 2)]
+    requests += [f"{opener}, {said[0].lower()}{said[1:]}" for opener in openers for said in requests]
+    as_heard, *fits = (fit for fit, _ in Gap(chances, "", "").fits([text, *requests]))
+    best = max(fits)
+    return requests[fits.index(best)] if best > max(_GOOD_FIT, as_heard + _FAR_BETTER) else text

@@ -1,0 +1,178 @@
+"""The ways to write the words that a request asks about, and what speaks for each."""
+
+import json
+import math
+import re
+from dataclasses import dataclass, replace
+from functools import cache
+from importlib.resources import files
+
+from assistant.sounds import distance
+from assistant.speech.gap import Gap
+from assistant.speech.recogniser import Hearing, Recogniser
+from assistant.talk import commonness
+from assistant.vocabulary import Vocabulary
+from corpus_tools.terms import is_term, spell, term_key
+
+Signs = dict[str, float]
+"""What speaks for or against a reading, by name. `arex-eval train speller` fits a weight for each."""
+WITH_THE_SPELLER, WHISPER_ALONE = "with the speller", "Whisper alone"
+ARTICLE = re.compile(r"(?i)(?:an?|the) ")
+# Natural logs, tuned on the benchmark's `tune` requests and decoys.
+_NOT_IN_THE_SOUND = 14.0
+"""A reading that fits the sound this badly is out, whatever else speaks for it."""
+_OUT_OF_REACH = 5.0
+"""Odds that Whisper's second opinion does not overturn, so that it need not be asked."""
+_WORST_FIT = -25.0
+_NEAR = 0.35
+_SHORTLIST = 4
+_SPELLINGS = 8
+_NEWEST = 100
+
+
+@dataclass(frozen=True, slots=True)
+class Blank:
+    """A request's text, less the stops with which Whisper marks a hesitation."""
+
+    opening: str
+    heard: str
+    rest: str
+
+    @classmethod
+    def of(cls, asked: re.Match[str]) -> "Blank":
+        start, end = asked.span("blank")
+        rest = re.sub(r"(?i)^[.,?](?= (?:stand|short|mean))", "", asked.string[end:])
+        return cls(asked.string[:start].rstrip(".,?… "), asked["blank"].strip(".,"), rest)
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    words: str
+    signs: Signs
+
+    @property
+    def term(self) -> str | None:
+        return bare if is_term(bare := _bare(self.words)) else None
+
+    @property
+    def odds(self) -> float:
+        weights = _weights()[WITH_THE_SPELLER if "letters" in self.signs else WHISPER_ALONE]
+        return sum(weights.get(name, 0) * value for name, value in self.signs.items())
+
+
+class Reader:
+    def __init__(self, recogniser: Recogniser, vocabulary: Vocabulary) -> None:
+        self._recogniser = recogniser
+        self._vocabulary = vocabulary
+
+    def readings(self, hearing: Hearing, blank: Blank) -> list[Reading]:
+        """Best first. Whisper is slow to weigh a reading, so it is asked only about the close ones."""
+        found = sorted(self.candidates(hearing, blank), key=lambda reading: -reading.odds)
+        if self._recogniser.speller:
+            least = found[0].odds - _OUT_OF_REACH
+            found = [
+                reading
+                for place, reading in enumerate(found)
+                if reading.words == blank.heard or (place < _SHORTLIST and reading.odds > least)
+            ]
+        if len(found) > 1:
+            found = self.weighed(hearing, blank, found)
+        return sorted(found, key=lambda reading: -reading.odds)
+
+    def candidates(self, hearing: Hearing, blank: Blank) -> list[Reading]:
+        """What Whisper wrote, then known terms that sound like it, and the likeliest strings of letters."""
+        vocabulary, heard = self._vocabulary, blank.heard
+        near = vocabulary.said.nearest(heard, 0.6)[:4] + vocabulary.glossary.nearest(heard, _NEAR)[:2]
+        rivals = [term for _, term in near + vocabulary.public.nearest(heard, _NEAR)[:4]]
+        if speller := self._recogniser.speller:
+            gap = Gap(speller.chances(hearing.encoded[:, : hearing.frames]), blank.opening, blank.rest)
+            signs = self._spellers_signs(gap, heard, rivals)
+        elif heard in vocabulary.said.terms and all(term == heard or apart > 0.2 for apart, term in near):
+            signs = {heard: {}}
+        else:
+            capitals = self._recogniser.spellings(hearing.encoded, blank.opening)
+            rivals += [term for term in capitals if not _is_shouted(term, heard)]
+            signs = {words: {} for words in _in_place_of(heard, rivals)}
+        first, *others = (Reading(words, some | self._signs(heard, words)) for words, some in signs.items())
+        if first.signs.get("one word") and not re.match(r" (?:stand|short)", blank.rest):
+            # "Empty" sounds just like MT, so it takes the team's use of a term to replace a word.
+            others = [reading for reading in others if reading.signs["team"]]
+        return [first, *others]
+
+    def weighed(self, hearing: Hearing, blank: Blank, readings: list[Reading]) -> list[Reading]:
+        """With Whisper's likelihood for each. One of them must be what it wrote."""
+        ways = [reading.words + (blank.rest.rstrip() or ".") for reading in readings]
+        likelihoods = self._recogniser.likelihoods(hearing.encoded, blank.opening, ways)
+        as_heard = likelihoods[[reading.words for reading in readings].index(blank.heard)]
+        return [
+            replace(reading, signs=reading.signs | {"Whisper": likelihood - as_heard})
+            for reading, likelihood in zip(readings, likelihoods, strict=True)
+            if likelihood > as_heard - _NOT_IN_THE_SOUND
+        ]
+
+    def _spellers_signs(self, gap: Gap, heard: str, rivals: list[str]) -> dict[str, Signs]:
+        vocabulary, bare = self._vocabulary, _bare(heard)
+        spellings = gap.spellings(term_key(bare) if is_term(bare) else "")
+        listed = [s for s in spellings if s in vocabulary.glossary.terms or s in vocabulary.public.terms]
+        newest = vocabulary.meeting.terms[:_NEWEST]
+        ways = _in_place_of(heard, rivals + newest + listed[:_SPELLINGS] + spellings[:_SPELLINGS])
+        any_word = max(gap.fit_of_any_word(), _WORST_FIT)
+        signs: dict[str, Signs] = {}
+        for words, (fit, is_spelled) in zip(ways, gap.fits(ways), strict=True):
+            is_spelled &= is_term(_bare(words))
+            if (is_spelled and fit > -_NOT_IN_THE_SOUND) or distance(heard, words) <= _NEAR:
+                # Our rules for saying a word are too rough for its own fit to tell anything.
+                letters = max(fit, _WORST_FIT) if is_spelled else 0
+                signs[words] = {
+                    "spelled": is_spelled,
+                    "letters": letters,
+                    "any word": any_word * (not is_spelled),
+                }
+        return signs
+
+    def _signs(self, heard: str, words: str) -> Signs:
+        vocabulary, bare = self._vocabulary, _bare(words)
+        signs = {"distance": distance(heard, words), "spaces": words.count(" ")}
+        if not is_term(bare):
+            is_english = all(map(commonness, words.split()))
+            return signs | {"no term": 1, "English": is_english, "one word": is_english and " " not in bare}
+        glossary = vocabulary.glossary.terms
+        # The longer a glossary is, the less it says about any one term.
+        listed = (bare in glossary) * min(0.9, 3.5 / math.log(len(glossary) + 2))
+        team = max(bare in vocabulary.said.terms, listed)
+        is_public = term_key(bare) in vocabulary.public.terms
+        return signs | {
+            "as heard": words == heard,
+            "team": team,
+            "public": is_public * (1 - team),
+            "two letters": len(bare) == 2,
+            "unlisted letters": max(len(bare) - 3, 0) * (not team and not is_public),
+        }
+
+
+@cache
+def _weights() -> dict[str, dict[str, float]]:
+    weights: dict[str, dict[str, float]] = json.loads(
+        (files("tellmemore_data") / "readings.json").read_bytes()
+    )
+    return weights
+
+
+def _bare(words: str) -> str:
+    """LCD, for "an LCD" and "LCDs"."""
+    article = ARTICLE.match(words)
+    return spell(words[article.end() :] if article else words) or words
+
+
+def _in_place_of(heard: str, terms: list[str]) -> list[str]:
+    """`heard`, then each term: alone, and with the article or plural that was heard."""
+    article = match[0] if (match := ARTICLE.match(heard)) else ""
+    plural = "s" * bool(re.search(r"[A-Z]'?s$", heard))
+    kept = {term_key(t): t for t in reversed(terms) if is_term(t)}.values()
+    return list(dict.fromkeys([heard, *kept, *(article + term + plural for term in kept)]))
+
+
+def _is_shouted(term: str, heard: str) -> bool:
+    """Told to write capitals, Whisper will write an ordinary word in them."""
+    is_same_word = not is_term(heard) and term_key(heard).startswith(term)
+    return is_same_word or (len(term) > 3 and commonness(term) > 4)

@@ -1,0 +1,35 @@
+"""A second opinion on the letters in a sound. Whisper writes what is likely, and this hears what is there.
+
+It is a small CTC network on the encoder of `base.en`, fitted by `arex-eval train speller`.
+"""
+
+import json
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import onnxruntime
+from numpy.typing import NDArray
+
+Chances = NDArray[np.float64]
+"""A row for each frame and a column for each unit, as a share of the chance of the frame's likeliest."""
+_FLOOR = 1e-7
+
+
+class Speller:
+    def __init__(self, model: Path | None = None) -> None:
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        path = model or files("tellmemore_data") / "speller.onnx"
+        self._session = onnxruntime.InferenceSession(str(path), options, providers=["CPUExecutionProvider"])
+
+    def suits(self, fingerprint: NDArray[np.float32]) -> bool:
+        """Whether it was fitted on this encoder, from whatever folder and at whatever precision."""
+        fitted_on = np.array(json.loads(self._session.get_modelmeta().custom_metadata_map["encoder"]))
+        return fingerprint.shape == fitted_on.shape and float(fingerprint @ fitted_on) > 0.98
+
+    def chances(self, frames: NDArray[Any]) -> Chances:
+        (logs,) = self._session.run(None, {"frames": frames.astype(np.float32)})[0]
+        chances: Chances = np.exp(logs - logs.max(axis=1, keepdims=True), dtype=np.float64) + _FLOOR
+        return chances
