@@ -1,5 +1,6 @@
 """The `arex-eval` command."""
 
+import os
 import sys
 from pkgutil import iter_modules
 
@@ -32,6 +33,7 @@ def build() -> typer.Typer:
 
 
 def main() -> None:
+    os.environ.setdefault("USE_HUB_KERNELS", "0")  # or transformers may fetch code that we have not pinned
     try:
         run(build())
     except ModuleNotFoundError as error:

@@ -15,14 +15,14 @@ from assistant.glossary import Glossary
 from assistant.knowledge import Knowledge, starter_index
 from assistant.meeting import Meeting
 from assistant.speech.audio import silence
+from assistant.speech.blanks import find_blank
 from assistant.speech.ear import Ear
 from assistant.speech.gap import Gap, letters_in
 from assistant.speech.loading import open_recogniser
 from assistant.speech.mending import mended
-from assistant.speech.readings import Blank, Reading
+from assistant.speech.readings import Reading
 from assistant.speech.recogniser import Hearing
 from assistant.speech.speller import Speller
-from assistant.vocabulary import blank_in
 from corpus_tools.terms import find_terms
 from corpus_tools.utterance import Utterance
 
@@ -50,7 +50,7 @@ def misheard(recogniser, spoken, written):
 
 def best_reading(recogniser, meeting, spoken, written):
     hearing = misheard(recogniser, spoken, written)
-    return Ear(recogniser, meeting).reader.readings(hearing, Blank.of(blank_in(written)))[0].words
+    return Ear(recogniser, meeting).reader.readings(hearing, find_blank(written))[0].words
 
 
 def test_the_speller_hears_letters_and_none_in_words(recogniser):
@@ -78,6 +78,11 @@ def test_the_speller_hears_letters_and_none_in_words(recogniser):
 def test_the_second_listen_goes_by_the_sound(recogniser, meeting, spoken, written, expected):
     meeting.catch_up([Utterance("We have the EPA, the GPU and the WKZ.")])
     assert best_reading(recogniser, meeting, spoken, written) == expected
+
+
+def test_only_a_request_gets_a_second_listen():
+    assert find_blank("What do you see?") is None
+    assert find_blank("Can you explain, you see?").filled("UC") == "Can you explain UC?"
 
 
 def test_another_model_has_a_second_listen_without_the_speller(meeting):

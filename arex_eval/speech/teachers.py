@@ -28,12 +28,12 @@ _KOKORO = HubModel(
 _DIGITS = "ZERO ONE TWO THREE FOUR FIVE SIX SEVEN EIGHT NINE".split()
 
 
-def piper_lessons(voice: str, seed: int) -> Lessons:
+def piper_lessons(voice: str, seed: int, accent: str = "") -> Lessons:
     """Hurried more often than not, since that is where letters are lost."""
 
     def say(text: str, draw: random.Random) -> Samples:
         length, rhythm, tone = draw.uniform(0.6, 1.1), draw.uniform(0.6, 1.1), draw.uniform(0.5, 0.9)
-        return speak(text, voice, length_scale=length, noise_w_scale=rhythm, noise_scale=tone)
+        return speak(text, voice, accent=accent, length_scale=length, noise_w_scale=rhythm, noise_scale=tone)
 
     return _spoken(say, f"{voice} {seed}")
 

@@ -1,18 +1,17 @@
 """Test speech from Piper's voices, and noise to lay over it."""
 
 import json
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+import onnxruntime
+from piper import PiperConfig, PiperVoice, SynthesisConfig
 
 from assistant.speech.audio import RATE, Resampler, Samples, decibels, silence
-from corpus_tools.errors import UserError
 from corpus_tools.models import HubModel, fetch
-
-if TYPE_CHECKING:
-    from piper import PiperVoice
 
 _REVISION = "787e2bde51f316fdd6727dbe37b765f37c766413"
 VOICES = {
@@ -34,8 +33,6 @@ class _VoiceFiles(HubModel):
 
 
 def one_thread_session(model: Path) -> Any:
-    import onnxruntime
-
     # The synthesisers draw their intonation at random inside the model.
     onnxruntime.set_seed(1)
     options = onnxruntime.SessionOptions()
@@ -44,23 +41,22 @@ def one_thread_session(model: Path) -> Any:
 
 
 @cache
-def piper_voice(name: str) -> "PiperVoice":
-    try:
-        from piper import PiperConfig, PiperVoice
-    except ImportError as error:
-        raise UserError("test speech needs Piper: install tellmemore with its `bench` extra") from error
-
+def piper_voice(name: str) -> PiperVoice:
     file = VOICES[name]
     folder = fetch(_VoiceFiles("rhasspy/piper-voices", _REVISION, (file, f"{file}.json")))
     config = PiperConfig.from_dict(json.loads((folder / f"{file}.json").read_bytes()))
     return PiperVoice(session=one_thread_session(folder / file), config=config)
 
 
-def speak(text: str, voice: str, *, steady: bool = False, **style: Any) -> Samples:
-    """The text aloud. A `steady` voice says it the same way each time, and `style` is Piper's own options."""
-    speaker = piper_voice(voice)
-    from piper import SynthesisConfig
+def speak(text: str, voice: str, *, steady: bool = False, accent: str = "", **style: Any) -> Samples:
+    """The text aloud. A `steady` voice says it the same way each time.
 
+    `accent` is one of eSpeak's, in place of the voice's own, and `style` is Piper's options.
+    """
+    speaker = piper_voice(voice)
+    speaker = replace(
+        speaker, config=replace(speaker.config, espeak_voice=accent or speaker.config.espeak_voice)
+    )
     style = style | {"noise_scale": 0, "noise_w_scale": 0} if steady else style
     chunks = list(speaker.synthesize(text, SynthesisConfig(**style)))
     sound = np.concatenate([*(chunk.audio_float_array for chunk in chunks), silence(0.05)])

@@ -48,6 +48,9 @@ def command(
     taught = taught[::2] + heard(
         reading_training.VOICE, teachers.piper_lessons(reading_training.VOICE, 0), 2000, 3
     )
+    for voice in ("ljspeech", reading_training.VOICE):
+        taught += heard(f"{voice}, as a Briton", teachers.piper_lessons(voice, 1, "en"), 1000, 2)
+    taught += heard("more of Kokoro", teachers.kokoro_lessons(kokoro_voices, 1), 400, 4)
     fit(network, taught, epochs=6, rate=1e-3)
 
     save(network, recogniser, out / "speller.onnx")

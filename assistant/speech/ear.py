@@ -5,11 +5,11 @@ from dataclasses import replace
 from assistant.meeting import Meeting
 from assistant.repair import Repairer
 from assistant.speech.audio import Samples, silence
+from assistant.speech.blanks import Blank, find_blank
 from assistant.speech.endings import patience
 from assistant.speech.mending import mended
-from assistant.speech.readings import ARTICLE, Blank, Reader, Reading
+from assistant.speech.readings import Reader, Reading
 from assistant.speech.recogniser import Hearing, Recogniser
-from assistant.vocabulary import blank_in
 from corpus_tools.terms import term_key
 from corpus_tools.utterance import Repair, Utterance
 
@@ -43,8 +43,7 @@ class Ear:
         """The words, and those of them that a request seems to ask about."""
         hearing = self.recogniser.hear(samples, self._hints())
         hearing = replace(hearing, text=mended(hearing, self.recogniser))
-        asked = blank_in(hearing.text)
-        return hearing, Blank.of(asked) if asked and not ARTICLE.fullmatch(asked["blank"] + " ") else None
+        return hearing, find_blank(hearing.text)
 
     def patience(self, text: str) -> float:
         return patience(text, self._vocabulary.said.terms)
@@ -70,4 +69,4 @@ def _as_read(utterance: Utterance, blank: Blank, readings: list[Reading]) -> Utt
     terms = tuple({term_key(term): term for term in close if term}.values())
     is_repaired = len(terms) > 1 or term_key(best.words) != term_key(blank.heard)
     repairs = (Repair(blank.heard, terms),) if is_repaired else ()
-    return replace(utterance, text=f"{blank.opening} {best.words}{blank.rest}", repairs=repairs)
+    return replace(utterance, text=blank.filled(best.words), repairs=repairs)

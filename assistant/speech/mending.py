@@ -3,10 +3,10 @@
 import re
 
 from assistant.requests import find_request
+from assistant.speech.blanks import find_blank
 from assistant.speech.gap import Gap, letters_in
 from assistant.speech.recogniser import Hearing, Recogniser
 from assistant.speech.speller import Chances
-from assistant.vocabulary import blank_in
 
 # Natural logs, tuned on the benchmark's `tune` requests and on statements that sound like them.
 _SLURRED = 6.0
@@ -36,22 +36,16 @@ _ENDS_IN_A_POINTER = re.compile(r"(?i)(.*\b(?:what is|what's|about|mean by|expla
 def mended(hearing: Hearing, recogniser: Recogniser) -> str:
     """The text, changed only where the sound bears that out."""
     text = _unslurred(hearing, recogniser)
-    if not text or not recogniser.speller or hearing.frames > _MOST_FRAMES or _asks(text):
+    ending = _ENDS_IN_A_POINTER.fullmatch(text)
+    is_whole = not ending and (not text or find_blank(text) or find_request(text))
+    if is_whole or not recogniser.speller or hearing.frames > _MOST_FRAMES:
         return text
     chances = recogniser.speller.chances(hearing.encoded[:, : hearing.frames])
-    if ending := _ENDS_IN_A_POINTER.fullmatch(text):
+    if ending:
         (said, _), (unsaid, _) = Gap(chances, ending[1], "").fits([ending[2], ""])
         if unsaid > said:
             return ending[1]
     return _reworded(text, chances)
-
-
-def _asks(text: str) -> bool:
-    """Whether it would be a request, with a term in its blank."""
-    asked = blank_in(text)
-    if not asked or _ENDS_IN_A_POINTER.fullmatch(text):
-        return bool(find_request(text))
-    return bool(find_request(f"{text[: asked.start('blank')]}ABC{text[asked.end('blank') :]}"))
 
 
 def _unslurred(hearing: Hearing, recogniser: Recogniser) -> str:

@@ -8,6 +8,7 @@ from functools import cache
 from importlib.resources import files
 
 from assistant.sounds import distance
+from assistant.speech.blanks import ARTICLE, Blank
 from assistant.speech.gap import Gap
 from assistant.speech.recogniser import Hearing, Recogniser
 from assistant.talk import commonness
@@ -17,32 +18,17 @@ from corpus_tools.terms import is_term, spell, term_key
 Signs = dict[str, float]
 """What speaks for or against a reading, by name. `arex-eval train speller` fits a weight for each."""
 WITH_THE_SPELLER, WHISPER_ALONE = "with the speller", "Whisper alone"
-ARTICLE = re.compile(r"(?i)(?:an?|the) ")
 # Natural logs, tuned on the benchmark's `tune` requests and decoys.
 _NOT_IN_THE_SOUND = 14.0
 """A reading that fits the sound this badly is out, whatever else speaks for it."""
 _OUT_OF_REACH = 5.0
 """Odds that Whisper's second opinion does not overturn, so that it need not be asked."""
 _WORST_FIT = -25.0
+
 _NEAR = 0.35
 _SHORTLIST = 4
 _SPELLINGS = 8
 _NEWEST = 100
-
-
-@dataclass(frozen=True, slots=True)
-class Blank:
-    """A request's text, less the stops with which Whisper marks a hesitation."""
-
-    opening: str
-    heard: str
-    rest: str
-
-    @classmethod
-    def of(cls, asked: re.Match[str]) -> "Blank":
-        start, end = asked.span("blank")
-        rest = re.sub(r"(?i)^[.,?](?= (?:stand|short|mean))", "", asked.string[end:])
-        return cls(asked.string[:start].rstrip(".,?… "), asked["blank"].strip(".,"), rest)
 
 
 @dataclass(frozen=True, slots=True)
@@ -151,10 +137,8 @@ class Reader:
 
 
 @cache
-def _weights() -> dict[str, dict[str, float]]:
-    weights: dict[str, dict[str, float]] = json.loads(
-        (files("tellmemore_data") / "readings.json").read_bytes()
-    )
+def _weights() -> dict[str, Signs]:
+    weights: dict[str, Signs] = json.loads((files("tellmemore_data") / "readings.json").read_bytes())
     return weights
 
 
