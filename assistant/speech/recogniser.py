@@ -14,6 +14,7 @@ import tokenizers
 from faster_whisper.feature_extractor import FeatureExtractor
 from faster_whisper.tokenizer import Tokenizer
 from numpy.typing import NDArray
+from scipy.sparse import csr_array
 
 from assistant.speech.audio import RATE, Samples, silence
 from assistant.speech.inventions import is_invented, loops, without_loops
@@ -56,19 +57,26 @@ def default_threads() -> int:
 class Recogniser:
     def __init__(self, folder: Path, device: str = "cpu", threads: int | None = None) -> None:
         self.device = device
-        try:
-            self._model = ctranslate2.models.Whisper(
-                str(folder),
-                device,
-                compute_type="int8" if device == "cpu" else "auto",
-                intra_threads=threads or default_threads(),
+        threads = threads or default_threads()
+
+        def load(threads: int) -> Any:
+            precision = "int8" if device == "cpu" else "auto"
+            return ctranslate2.models.Whisper(
+                str(folder), device, compute_type=precision, intra_threads=threads
             )
+
+        try:
+            self._encoder = load(threads)
+            # Decoding goes a token at a time, in steps so small that more threads mostly spin.
+            self._model = load(threads // 2) if device == "cpu" and threads > 1 else self._encoder
             words = tokenizers.Tokenizer.from_file(str(folder / "tokenizer.json"))
         except Exception as error:  # tokenizers raises bare Exceptions
             cause = str(error).partition("\n")[0]
             raise UserError(f"cannot load the speech model in {folder}: {cause}") from error
         self._tokens = Tokenizer(words, self._model.is_multilingual, "transcribe", "en")
         self._features = FeatureExtractor(feature_size=self._model.n_mels)
+        # A dense product would wake BLAS's threads, which then spin beside the model's.
+        self._features.mel_filters = csr_array(self._features.mel_filters)
         self._never = [
             *self._tokens.non_speech_tokens,
             *range(self._tokens.eot + 1, self._tokens.timestamp_begin),
@@ -132,7 +140,7 @@ class Recogniser:
         padded = silence(window_seconds)
         padded[: len(samples)] = samples * (0.5 / max(float(np.abs(samples).max()), 0.005))
         features = np.ascontiguousarray(self._features(padded, padding=0)[None], np.float32)
-        return np.array(self._model.encode(ctranslate2.StorageView.from_array(features), to_cpu=True))
+        return np.array(self._encoder.encode(ctranslate2.StorageView.from_array(features), to_cpu=True))
 
     def _decode(self, encoded: NDArray[Any], seconds: float, hints: Sequence[str], beam: int = _BEAM) -> str:
         """With timestamps, though we throw them away: without, Whisper often stops after one sentence."""
