@@ -11,7 +11,7 @@ from functools import lru_cache
 from assistant.meeting import Meeting
 from assistant.sounds import distance, sounds_of
 from assistant.talk import FUNCTION_WORDS, commonness, content_words
-from assistant.vocabulary import Vocabulary, blank_in
+from assistant.vocabulary import BLANK, Vocabulary
 from corpus_tools.terms import is_term, term_key, tidy
 from corpus_tools.utterance import Repair, Utterance
 
@@ -62,7 +62,7 @@ class Repairer:
         changes = list(self._in_talk(text))
         if requests:
             changes += self._in_request(text)
-        elif asked := blank_in(text):
+        elif asked := BLANK.search(text):
             changes = [c for c in changes if c.end <= asked.start("blank") or c.start >= asked.end("blank")]
         pieces, repairs, done = [], [], 0
         for change in sorted(changes, key=lambda c: (c.start, -c.end)):
@@ -76,7 +76,7 @@ class Repairer:
 
     def _in_request(self, text: str) -> Iterator[_Change]:
         """Someone who asks what "quick" is does not mean the adjective."""
-        asked = blank_in(text)
+        asked = BLANK.search(text)
         if not asked or is_term(heard := asked["blank"]):
             return
         words = heard.lower().split()

@@ -10,17 +10,13 @@ from corpus_tools.terms import MAX_TERM_LENGTH, is_term
 
 _PUBLIC_TERMS = 6000
 """From each index. Past that, nearly any three letters are a term, so being one says nothing."""
-_BLANK = re.compile(
+BLANK = re.compile(
     r"(?i)\b(?:(?:more|me|us|information|info|details) (?:about|on)|what(?:'s| is| are| does| do| a)"
     r"|explain|define|mean by|meaning of)[.,?…]* (?!.{0,25}\bmean by\b)"
     r"(?P<blank>[^\s?!]{1,20}?(?: [^\s?!]{1,20}?){0,3}?)"
     r"(?P<rest>[.,?]? (?:stands? for|short for|means?)\b\W?|,? (?:please|again|exactly)\W?|[?!]|\.*$|\. )"
 )
-
-
-def blank_in(text: str) -> re.Match[str] | None:
-    """The words that a request seems to ask about, even if they make no sense: "what is him or I?"."""
-    return _BLANK.search(text)
+"""The words that a request seems to ask about, even if they make no sense: "what is him or I?"."""
 
 
 class Vocabulary:

@@ -61,6 +61,23 @@ def home(tmp_path_factory, monkeypatch, starter_folder):
     return folder
 
 
+@pytest.fixture(scope="module")
+def recogniser():
+    from assistant.speech.loading import open_recogniser
+
+    return open_recogniser(gpu=False)
+
+
+@pytest.fixture
+def meeting():
+    from assistant.glossary import Glossary
+    from assistant.knowledge import Knowledge, starter_index
+    from assistant.meeting import Meeting
+
+    with Meeting(Knowledge((starter_index(),), Glossary())) as meeting:
+        yield meeting
+
+
 def command_runner(name):
     def run(*arguments, check=True, **options):
         program = Path(sys.executable).with_name(name)

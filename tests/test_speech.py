@@ -10,9 +10,7 @@ import pytest
 
 from arex_eval.speech.voices import noise, speak
 from assistant.events import Answer, Notice, PartialText
-from assistant.glossary import Entry, Glossary
-from assistant.knowledge import Knowledge, starter_index
-from assistant.meeting import Meeting
+from assistant.glossary import Entry
 from assistant.speech.audio import RATE, Resampler, silence
 from assistant.speech.ear import Ear
 from assistant.speech.echo import without_echo
@@ -38,17 +36,6 @@ def said(text):
 def sound(*parts):
     """Words, and seconds of silence."""
     return np.concatenate([said(part) if isinstance(part, str) else silence(part) for part in parts])
-
-
-@pytest.fixture(scope="module")
-def recogniser():
-    return open_recogniser(gpu=False)
-
-
-@pytest.fixture
-def meeting():
-    with Meeting(Knowledge((starter_index(),), Glossary())) as meeting:
-        yield meeting
 
 
 def stream(recogniser, meeting, sounds, keeping_up=True):

@@ -1,28 +1,28 @@
 """The speller and the second listen, with the real Whisper. Kokoro and Flite are not needed."""
 
 import random
+from dataclasses import replace
 from itertools import islice
 
 import numpy as np
 import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
 
 from arex_eval.speech import reading_training
 from arex_eval.speech.lessons import lessons, script
 from arex_eval.speech.spoken_requests import SPLITS
 from arex_eval.speech.teachers import piper_lessons
 from arex_eval.speech.voices import speak
-from assistant.glossary import Glossary
-from assistant.knowledge import Knowledge, starter_index
-from assistant.meeting import Meeting
 from assistant.speech.audio import silence
 from assistant.speech.blanks import find_blank
 from assistant.speech.ear import Ear
 from assistant.speech.gap import Gap, letters_in
 from assistant.speech.loading import open_recogniser
 from assistant.speech.mending import mended
-from assistant.speech.readings import Reading
-from assistant.speech.recogniser import Hearing
+from assistant.speech.readings import Reader, Reading
 from assistant.speech.speller import Speller
+from assistant.vocabulary import Vocabulary
 from corpus_tools.terms import find_terms
 from corpus_tools.utterance import Utterance
 
@@ -32,20 +32,13 @@ def said(text):
 
 
 @pytest.fixture(scope="module")
-def recogniser():
-    return open_recogniser(gpu=False)
-
-
-@pytest.fixture
-def meeting():
-    with Meeting(Knowledge((starter_index(),), Glossary())) as meeting:
-        yield meeting
+def heard_request(recogniser):
+    return recogniser.hear(said("What is X.M.L?"))
 
 
 def misheard(recogniser, spoken, written):
     """The real sound of `spoken`, as if Whisper had written `written`."""
-    hearing = recogniser.hear(said(spoken))
-    return Hearing(written, hearing.encoded, hearing.frames)
+    return replace(recogniser.hear(said(spoken)), text=written)
 
 
 def best_reading(recogniser, meeting, spoken, written):
@@ -71,6 +64,10 @@ def test_the_speller_hears_letters_and_none_in_words(recogniser):
         ("What is W.K.S?", "What is double you case?", "WKS"),
         ("What is a J.V.M?", "What is a GVM?", "a JVM"),
         ("What are G.P.U's?", "What are JPUs?", "GPUs"),
+        ("What is a G.P.U screen?", "What is a GPU screen?", "a GPU"),
+        ("What is a four oh one K?", "What is a 401k?", "a 401k"),
+        ("Tell me more about G.P.U key.", "Tell me more about GPU key.", "GPU key"),
+        ("Tell me more about edge A.I.", "Tell me more about edge AI.", "edge AI"),
         ("What is empty?", "What is empty?", "empty"),
         ("What is eBay?", "What is eBay?", "eBay"),
     ],
@@ -82,7 +79,19 @@ def test_the_second_listen_goes_by_the_sound(recogniser, meeting, spoken, writte
 
 def test_only_a_request_gets_a_second_listen():
     assert find_blank("What do you see?") is None
+    assert find_blank("What do you see? And what is a see?").heard == "a see"
+    assert find_blank("What is an LCT screen?").filled("an LCD") == "What is an LCD screen?"
     assert find_blank("Can you explain, you see?").filled("UC") == "Can you explain UC?"
+
+
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(st.text("aeINSX05&+#.,'é -", min_size=1, max_size=12))
+def test_whatever_is_in_the_blank_is_among_its_readings(recogniser, meeting, heard_request, words):
+    hearing = replace(heard_request, text=f"What is {words}?")
+    if blank := find_blank(mended(hearing, recogniser)):
+        readings = Reader(recogniser, Vocabulary(meeting)).candidates(hearing, blank)
+        assert readings[0].words == blank.heard
+        assert np.isfinite([reading.odds for reading in readings]).all()
 
 
 def test_another_model_has_a_second_listen_without_the_speller(meeting):

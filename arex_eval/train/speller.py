@@ -10,9 +10,7 @@ def command(
     an4: Annotated[Path, typer.Option(metavar="DIR", help="Carnegie Mellon's AN4 recordings.")],
     kokoro_voices: Annotated[Path, typer.Option(metavar="DIR", help="Kokoro's voices, as .bin files.")],
     share: Annotated[float, typer.Option(min=0.01, help="How much of the usual speech to learn from.")] = 1,
-    out: Annotated[Path, typer.Option(metavar="DIR", help="For speller.onnx and readings.json.")] = Path(
-        "data"
-    ),
+    out: Annotated[Path, typer.Option(metavar="DIR")] = Path("data"),
 ) -> None:
     """Fit the network that hears letters, and the weights that choose a spoken request's term."""
     import json
@@ -45,13 +43,12 @@ def command(
         save(network, recogniser, Path(scratch) / "speller.onnx")
         speller = Speller(Path(scratch) / "speller.onnx")
     weights = reading_training.fitted_weights(recogniser, speller, round(1200 * share))
-    taught = taught[::2] + heard(
-        reading_training.VOICE, teachers.piper_lessons(reading_training.VOICE, 0), 2000, 3
-    )
-    for voice in ("ljspeech", reading_training.VOICE):
+    stranger = reading_training.VOICE
+    taught = taught[::2] + heard(stranger, teachers.piper_lessons(stranger, 0), 2000, 3)
+    for voice in ("ljspeech", stranger):
         taught += heard(f"{voice}, as a Briton", teachers.piper_lessons(voice, 1, "en"), 1000, 2)
     taught += heard("more of Kokoro", teachers.kokoro_lessons(kokoro_voices, 1), 400, 4)
-    fit(network, taught, epochs=6, rate=1e-3)
+    fit(network, taught, epochs=7, rate=1e-3)
 
     save(network, recogniser, out / "speller.onnx")
     (out / "readings.json").write_text(json.dumps(weights, indent=2) + "\n", encoding="utf-8")

@@ -4,9 +4,12 @@ import re
 from dataclasses import dataclass
 
 from assistant.requests import find_request
-from assistant.vocabulary import blank_in
+from assistant.talk import commonness
+from assistant.vocabulary import BLANK
 
-ARTICLE = re.compile(r"(?i)(?:an?|the) ")
+_ANY_TERM = "ABC"
+_TERM_AND_NOUN = re.compile(r"(?P<term>.*[A-Z]{2}) (?P<noun>[a-z]{4,})")
+"""A shorter word may be a misheard letter: "RS eye"."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,12 +24,20 @@ class Blank:
         return f"{self.opening} {words}{self.rest}"
 
 
+def article_of(words: str) -> str:
+    """With the space after it, or empty."""
+    return match[0] if (match := re.match(r"(?i)(?:an?|the) ", words)) else ""
+
+
 def find_blank(text: str) -> Blank | None:
-    """None unless a term there would make a request: "what do you see?" is not about UC."""
-    asked = blank_in(text)
-    if not asked or ARTICLE.fullmatch(asked["blank"] + " "):
-        return None
-    start, end = asked.span("blank")
-    rest = re.sub(r"(?i)^[.,?](?= (?:stand|short|mean))", "", text[end:])
-    blank = Blank(text[:start].rstrip(".,?… "), asked["blank"].strip(".,"), rest)
-    return blank if find_request(blank.filled("ABC")) else None
+    """The first in which a term would make a request: "what do you see?" is not about UC."""
+    for asked in BLANK.finditer(text):
+        start, end = asked.span("blank")
+        if (phrase := _TERM_AND_NOUN.fullmatch(asked["blank"])) and commonness(phrase["noun"]):
+            end = start + phrase.end("term")
+        rest = re.sub(r"(?i)^[.,?](?= (?:stand|short|mean))", "", text[end:])
+        blank = Blank(text[:start].rstrip(".,?… "), text[start:end].strip(".,"), rest)
+        request = find_request(blank.filled(article_of(blank.heard) + _ANY_TERM))
+        if request and request.term == _ANY_TERM and article_of(f"{blank.heard} ") != f"{blank.heard} ":
+            return blank
+    return None

@@ -9,7 +9,7 @@ from assistant.speech.speller import Chances
 from assistant.speech.units import BLANK, FIRST_LETTER, FIRST_SOUND, LETTERS, letters_of, units_of
 
 _ANCHOR_WORDS = 3
-_NEGLIGIBLE = 1e-9
+_NEGLIGIBLE, _NEVER = 1e-9, 1e-200
 _LONGEST = 6
 
 
@@ -47,8 +47,8 @@ class Gap:
         """The same, for the best run of ordinary sounds, whether or not it is a word."""
         unspelled = np.maximum(self._chances[:, BLANK], self._chances[:, FIRST_SOUND:].max(axis=1))
         so_far = np.concatenate([[0], np.log(unspelled).cumsum()])
-        entries = np.maximum.accumulate(np.log(self._entered + 1e-60) - so_far)
-        return float((entries + so_far + np.log(self._left + 1e-60)).max())
+        entries = np.maximum.accumulate(np.log(self._entered + _NEVER) - so_far)
+        return float((entries + so_far + np.log(self._left + _NEVER)).max())
 
     def spellings(self, guess: str = "") -> list[str]:
         """Strings of letters, best first, found by changing the best so far a letter at a time."""
@@ -65,7 +65,7 @@ class Gap:
 
     def _fits(self, ways: Sequence[Sequence[int]]) -> Chances:
         done = _forward(self._chances, ways, self._entered)
-        fits: Chances = np.log((done * self._left[:, None]).max(axis=0) + 1e-60)
+        fits: Chances = np.log((done * self._left[:, None]).max(axis=0) + _NEVER)
         return fits
 
 
@@ -83,7 +83,7 @@ def _passed(chances: Chances, words: list[str], backwards: bool) -> Chances:
     """How likely it is that the words, and nothing after them, have been said before each frame."""
     units = units_of(" ".join(words))[0]
     may_start = np.ones(len(chances) + 1) if units else np.eye(1, len(chances) + 1)[0]
-    done: Chances = _forward(chances, [units[::-1] if backwards else units], may_start)[:, 0]
+    done: Chances = _forward(chances, [units[::-1] if backwards else units], may_start)[:, 0] + _NEVER
     done /= done.max()
     return done
 

@@ -8,7 +8,7 @@ from functools import cache
 from importlib.resources import files
 
 from assistant.sounds import distance
-from assistant.speech.blanks import ARTICLE, Blank
+from assistant.speech.blanks import Blank, article_of
 from assistant.speech.gap import Gap
 from assistant.speech.recogniser import Hearing, Recogniser
 from assistant.talk import commonness
@@ -68,6 +68,8 @@ class Reader:
     def candidates(self, hearing: Hearing, blank: Blank) -> list[Reading]:
         """What Whisper wrote, then known terms that sound like it, and the likeliest strings of letters."""
         vocabulary, heard = self._vocabulary, blank.heard
+        if re.search(r"\d\d", heard):  # 401k: we cannot tell how a number was said, and Whisper can
+            return [Reading(heard, self._signs(heard, heard))]
         near = vocabulary.said.nearest(heard, 0.6)[:4] + vocabulary.glossary.nearest(heard, _NEAR)[:2]
         rivals = [term for _, term in near + vocabulary.public.nearest(heard, _NEAR)[:4]]
         if speller := self._recogniser.speller:
@@ -107,12 +109,13 @@ class Reader:
         for words, (fit, is_spelled) in zip(ways, gap.fits(ways), strict=True):
             is_spelled &= is_term(_bare(words))
             if (is_spelled and fit > -_NOT_IN_THE_SOUND) or distance(heard, words) <= _NEAR:
-                # Our rules for saying a word are too rough for its own fit to tell anything.
                 letters = max(fit, _WORST_FIT) if is_spelled else 0
+                # Our rules for saying a word are rough, so its own fit counts only beside a term: "edge AI".
+                as_words = max(fit, any_word) if any(map(is_term, words.split())) else any_word
                 signs[words] = {
                     "spelled": is_spelled,
                     "letters": letters,
-                    "any word": any_word * (not is_spelled),
+                    "any word": 0 if is_spelled else as_words,
                 }
         return signs
 
@@ -144,15 +147,17 @@ def _weights() -> dict[str, Signs]:
 
 def _bare(words: str) -> str:
     """LCD, for "an LCD" and "LCDs"."""
-    article = ARTICLE.match(words)
-    return spell(words[article.end() :] if article else words) or words
+    return spell(words.removeprefix(article_of(words))) or words
 
 
 def _in_place_of(heard: str, terms: list[str]) -> list[str]:
-    """`heard`, then each term: alone, and with the article or plural that was heard."""
-    article = match[0] if (match := ARTICLE.match(heard)) else ""
+    """`heard`, then each term: alone, and with the article or plural that was heard.
+
+    A term that `heard` holds is no rival, or "API key" might lose its key.
+    """
+    article, held = article_of(heard), {_bare(heard), *heard.split()}
     plural = "s" * bool(re.search(r"[A-Z]'?s$", heard))
-    kept = {term_key(t): t for t in reversed(terms) if is_term(t)}.values()
+    kept = {term_key(t): t for t in reversed(terms) if is_term(t) and t not in held}.values()
     return list(dict.fromkeys([heard, *kept, *(article + term + plural for term in kept)]))
 
 
