@@ -22,10 +22,12 @@ class HubModel:
     repo: str
     revision: str
     files: tuple[str, ...]
+    edition: str = ""
+    """Changed when our conversion changes, so that copies converted before are not used."""
 
     @property
     def folder(self) -> Path:
-        return home() / "models" / f"{self.repo.replace('/', '--')}-{self.revision[:8]}"
+        return home() / "models" / f"{self.repo.replace('/', '--')}-{self.revision[:8]}{self.edition}"
 
 
 def fetch(model: HubModel, convert: Callable[[Path, Path], None] | None = None) -> Path:

@@ -1,14 +1,18 @@
 import json
 from dataclasses import replace
 
+import numpy as np
 import pytest
+from safetensors.numpy import save_file
 
 from arex_eval.plain.measures import fkgl
 from assistant.events import Answer, Meaning
 from assistant.plain.card import plain_card
+from assistant.plain.entailment import as_bert
 from assistant.plain.faithfulness import fault_in
 from assistant.plain.simplify import Simplifier
 from assistant.plain.wording import plainer_words
+from corpus_tools.checkpoint import Checkpoint
 from corpus_tools.errors import UserError
 from corpus_tools.index.default import named_index
 
@@ -107,3 +111,17 @@ def test_a_plain_card_quotes_simple_english_wikipedia_on_the_same_subject_alone(
 def test_a_card_with_no_definition_has_no_plain_version():
     with pytest.raises(UserError, match="no definition"):
         plain_card(replace(card("RR", ""), definition=None))
+
+
+def test_the_entailment_model_pools_with_its_classifier_and_not_its_unused_pooler(tmp_path):
+    tensors = {
+        "roberta.embeddings.position_embeddings.weight": np.arange(4.0),
+        "roberta.pooler.dense.weight": np.zeros(1),
+        "classifier.dense.weight": np.ones(1),
+    }
+    save_file(tensors, tmp_path / "model.safetensors")
+    (tmp_path / "config.json").write_text("{}")
+    assert {name: tensor.tolist() for name, tensor in as_bert(Checkpoint(tmp_path)).items()} == {
+        "bert.embeddings.position_embeddings.weight": [2, 3],
+        "bert.pooler.dense.weight": [1],
+    }
