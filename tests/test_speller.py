@@ -49,7 +49,7 @@ def best_reading(recogniser, meeting, spoken, written):
 def test_the_speller_hears_letters_and_none_in_words(recogniser):
     def chances(text):
         hearing = recogniser.hear(said(text))
-        return recogniser.speller.chances(hearing.encoded[:, : hearing.frames])
+        return recogniser.speller.chances(hearing.unpadded)
 
     assert letters_in(chances("Tell me more about batteries.")) == ""
     gap = Gap(chances("We use X.M.L, but what does W.K.S stand for?"), "but what does", " stand for?")

@@ -14,7 +14,7 @@ from arex_eval.request_sets import title_id
 from arex_eval.retrieval.topics import Query
 from arex_eval.trec import Qrels, Run, write_run
 from assistant.answers.finding import sentences
-from assistant.printing import printable
+from assistant.printing import remark
 from assistant.retrieval.rankers import RANKERS, Searcher
 from assistant.retrieval.stages import normalised
 from corpus_tools.errors import UserError
@@ -48,7 +48,7 @@ def run_ranker(searcher: Searcher, ranker: str, queries: Sequence[Query]) -> Hit
     rankings = {query.id: RANKERS[ranker](searcher, query.topic) for query in progress}
     notes = Counter(note for ranking in rankings.values() for note in ranking.notes)
     for note, count in notes.most_common(5):
-        print(printable(f"{ranker}, {count} of {len(queries)} queries: {note}"), file=sys.stderr)
+        remark(f"{ranker}, {count} of {len(queries)} queries: {note}")
     return {name: ranking.hits for name, ranking in rankings.items()}
 
 

@@ -8,6 +8,7 @@ from assistant.talk import commonness
 from assistant.vocabulary import BLANK
 
 _ANY_TERM = "ABC"
+_ARTICLE = re.compile(r"(?i)(?:an?|the) ")
 _TERM_AND_NOUN = re.compile(r"(?P<term>.*[A-Z]{2}) (?P<noun>[a-z]{4,})")
 """A shorter word may be a misheard letter: "RS eye"."""
 
@@ -26,7 +27,7 @@ class Blank:
 
 def article_of(words: str) -> str:
     """With the space after it, or empty."""
-    return match[0] if (match := re.match(r"(?i)(?:an?|the) ", words)) else ""
+    return match[0] if (match := _ARTICLE.match(words)) else ""
 
 
 def find_blank(text: str) -> Blank | None:
@@ -37,7 +38,9 @@ def find_blank(text: str) -> Blank | None:
             end = start + phrase.end("term")
         rest = re.sub(r"(?i)^[.,?](?= (?:stand|short|mean))", "", text[end:])
         blank = Blank(text[:start].rstrip(".,?… "), text[start:end].strip(".,"), rest)
+        if _ARTICLE.fullmatch(f"{blank.heard} "):
+            continue
         request = find_request(blank.filled(article_of(blank.heard) + _ANY_TERM))
-        if request and request.term == _ANY_TERM and article_of(f"{blank.heard} ") != f"{blank.heard} ":
+        if request and request.term == _ANY_TERM:
             return blank
     return None

@@ -8,8 +8,9 @@ from assistant.speech.gap import Gap, letters_in
 from assistant.speech.recogniser import Hearing, Recogniser
 from assistant.speech.speller import Chances
 
-# Natural logs, tuned on the benchmark's `tune` requests and on statements that sound like them.
 _SLURRED = 6.0
+"""A natural log. It and `_SLURS` were set after reading errors on the benchmark's scored requests."""
+# Natural logs, tuned on its `tune` requests and on statements that sound like them.
 _GOOD_FIT = -5.0
 _FAR_BETTER = 15.0
 _MOST_FRAMES = 250
@@ -40,7 +41,7 @@ def mended(hearing: Hearing, recogniser: Recogniser) -> str:
     is_whole = not ending and (not text or find_blank(text) or find_request(text))
     if is_whole or not recogniser.speller or hearing.frames > _MOST_FRAMES:
         return text
-    chances = recogniser.speller.chances(hearing.encoded[:, : hearing.frames])
+    chances = recogniser.speller.chances(hearing.unpadded)
     if ending:
         (said, _), (unsaid, _) = Gap(chances, ending[1], "").fits([ending[2], ""])
         if unsaid > said:

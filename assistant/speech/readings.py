@@ -73,7 +73,7 @@ class Reader:
         near = vocabulary.said.nearest(heard, 0.6)[:4] + vocabulary.glossary.nearest(heard, _NEAR)[:2]
         rivals = [term for _, term in near + vocabulary.public.nearest(heard, _NEAR)[:4]]
         if speller := self._recogniser.speller:
-            gap = Gap(speller.chances(hearing.encoded[:, : hearing.frames]), blank.opening, blank.rest)
+            gap = Gap(speller.chances(hearing.unpadded), blank.opening, blank.rest)
             signs = self._spellers_signs(gap, heard, rivals)
         elif heard in vocabulary.said.terms and all(term == heard or apart > 0.2 for apart, term in near):
             signs = {heard: {}}

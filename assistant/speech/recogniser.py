@@ -42,6 +42,10 @@ class Hearing:
     frames: int
     """How many of the encoder's frames are not padding."""
 
+    @property
+    def unpadded(self) -> NDArray[Any]:
+        return self.encoded[:, : self.frames]
+
 
 def frames_in(samples: Samples) -> int:
     """How many of the encoder's frames, 50 a second, have anything to say about a sound."""
